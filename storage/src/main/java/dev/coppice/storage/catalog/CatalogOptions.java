@@ -1,0 +1,30 @@
+package dev.coppice.storage.catalog;
+
+import dev.coppice.storage.type.DataType;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Map;
+
+/**
+ * The settings that decide what tables look like.
+ *
+ * @param mergeAllSchemas read every footer for the schema, not a sample
+ * @param partitionTypes the types declared for keys, by lower-case {@code table.key} or {@code
+ *     schema.table.key}
+ * @param zone the zone of folder names that are read as TIMESTAMP
+ * @param hadoop settings for the Hadoop file system
+ */
+public record CatalogOptions(
+    boolean mergeAllSchemas,
+    Map<String, DataType> partitionTypes,
+    ZoneId zone,
+    Map<String, String> hadoop) {
+  public static final CatalogOptions DEFAULT =
+      new CatalogOptions(false, Map.of(), ZoneOffset.UTC, Map.of());
+
+  /** Leaves out the Hadoop settings, which may hold secrets. */
+  @Override
+  public String toString() {
+    return "CatalogOptions[" + mergeAllSchemas + ", " + partitionTypes + ", " + zone + "]";
+  }
+}

@@ -1,0 +1,22 @@
+package dev.coppice.storage.error;
+
+/** A failure whose message is meant for the user. The driver turns it into an SQLException. */
+public class CoppiceException extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  private final SqlState state;
+
+  public CoppiceException(SqlState state, String message) {
+    super(message);
+    this.state = state;
+  }
+
+  public SqlState state() {
+    return state;
+  }
+
+  public CoppiceException causedBy(Throwable cause) {
+    initCause(cause);
+    return this;
+  }
+}

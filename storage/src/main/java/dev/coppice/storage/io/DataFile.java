@@ -1,0 +1,15 @@
+package dev.coppice.storage.io;
+
+/**
+ * One version of a file, as it was listed. Two are equal only if the file did not change between
+ * the listings, so it serves as a cache key.
+ */
+public interface DataFile {
+  /** Returns the whole path or URI as a person would write it, for messages. */
+  String location();
+
+  long size();
+
+  /** Opens this version. Fails, naming the file, if it has vanished or changed. */
+  OpenFile open();
+}

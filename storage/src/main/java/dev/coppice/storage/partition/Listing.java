@@ -1,0 +1,18 @@
+package dev.coppice.storage.partition;
+
+import java.util.List;
+
+/** A table's folders and files as last seen. It never changes, and asking it reads nothing. */
+public interface Listing {
+  long partitionCount();
+
+  long fileCount();
+
+  long bytes();
+
+  /** Returns the partitions that the filter admits at every level, in the order of their keys. */
+  List<Partition> partitions(PartitionFilter filter);
+
+  /** Returns what the user should hear of, such as files passed over for their suffix. */
+  List<String> warnings();
+}

@@ -1,0 +1,17 @@
+package dev.coppice.storage.predicate;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is known for certain about the values of a column in a row group or a page.
+ *
+ * @param min no value is less; null if unknown. It need not be a value itself.
+ * @param max no value is greater, NaN included; null if unknown. It need not be a value itself.
+ * @param mayHaveNulls false only if no row is NULL
+ * @param mayHaveValues false only if every row is NULL
+ */
+public record Bounds(
+    @Nullable Object min, @Nullable Object max, boolean mayHaveNulls, boolean mayHaveValues) {
+  public static final Bounds UNKNOWN = new Bounds(null, null, true, true);
+  public static final Bounds ONLY_NULLS = new Bounds(null, null, true, false);
+}

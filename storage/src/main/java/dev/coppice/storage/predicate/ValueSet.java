@@ -1,0 +1,17 @@
+package dev.coppice.storage.predicate;
+
+import dev.coppice.storage.type.Boxed;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The values that a column may have in the rows that a scan wants. Values are {@link Boxed}. */
+public interface ValueSet {
+  boolean contains(@Nullable Object value);
+
+  /** Says whether none, some or all of the values within the bounds are in the set. */
+  Verdict test(Bounds bounds);
+
+  /** Lists the values other than NULL, for a bloom filter, unless there are more than the limit. */
+  Optional<List<Object>> points(int limit);
+}

@@ -1,0 +1,44 @@
+package dev.coppice.storage.type;
+
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** A STRING or BINARY value. Its order is that of unsigned bytes, which is code point order. */
+public final class Bytes implements Comparable<Bytes> {
+  private final byte[] array;
+
+  /** Takes the array over: nobody may change it afterwards. */
+  public Bytes(byte[] array) {
+    this.array = array;
+  }
+
+  public static Bytes of(String text) {
+    return new Bytes(text.getBytes(StandardCharsets.UTF_8));
+  }
+
+  /** Returns the bytes themselves, for reading only. */
+  public byte[] array() {
+    return array;
+  }
+
+  @Override
+  public int compareTo(Bytes other) {
+    return Arrays.compareUnsigned(array, other.array);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Bytes bytes && Arrays.equals(array, bytes.array);
+  }
+
+  @Override
+  public int hashCode() {
+    return Arrays.hashCode(array);
+  }
+
+  @Override
+  public String toString() {
+    return new String(array, StandardCharsets.UTF_8);
+  }
+}
