@@ -1,0 +1,5 @@
+/** Pipelines of operators, and the pool of threads that runs them. */
+@NullMarked
+package dev.coppice.exec.pipeline;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,21 @@
+package dev.coppice.planner.aggregate;
+
+import dev.coppice.storage.type.Boxed;
+import dev.coppice.storage.type.DataType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An aggregate bound to the types of its arguments. Two are equal when they compute the same thing.
+ */
+public interface AggregateFunction {
+  /** Returns the one name that all its aliases share, such as {@code avg} for {@code mean}. */
+  String name();
+
+  DataType returnType();
+
+  /** Returns the {@link Boxed} result for no rows: zero for {@code count}, and NULL for most. */
+  @Nullable Object emptyResult();
+
+  /** Whether repeating a row leaves the result as it is, as for {@code min}. */
+  boolean ignoresDuplicates();
+}

@@ -1,0 +1,33 @@
+package dev.coppice.planner.expression;
+
+import dev.coppice.storage.type.DataType;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A column of a plan. The id alone tells columns apart; the name is for display. */
+public record Column(int id, String name, DataType type) implements Expression {
+  @Override
+  public List<Expression> children() {
+    return List.of();
+  }
+
+  @Override
+  public Expression withChildren(List<Expression> children) {
+    return this;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Column column && id == column.id;
+  }
+
+  @Override
+  public int hashCode() {
+    return id;
+  }
+
+  @Override
+  public String toString() {
+    return name + "#" + id;
+  }
+}

@@ -1,0 +1,56 @@
+package dev.coppice.planner.expression;
+
+import dev.coppice.planner.tree.TreeNode;
+import dev.coppice.storage.type.DataType;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+
+/** A computation on one row. Operands already have the types that their operator needs. */
+public sealed interface Expression extends TreeNode<Expression>
+    permits Column, Literal, Call, Cast, GetField, Case, Coalesce, Condition {
+  DataType type();
+
+  /** Returns the columns that this reads, in order of first use. */
+  default Set<Column> columns() {
+    Set<Column> columns = new LinkedHashSet<>();
+    forEachNode(
+        node -> {
+          if (node instanceof Column column) {
+            columns.add(column);
+          }
+        });
+    return columns;
+  }
+
+  /** Whether this reads no other columns than these. */
+  default boolean readsOnly(Collection<Column> columns) {
+    return !anyNode(node -> node instanceof Column column && !columns.contains(column));
+  }
+
+  default boolean readsAny(Collection<Column> columns) {
+    return anyNode(node -> node instanceof Column column && columns.contains(column));
+  }
+
+  default boolean isDeterministic() {
+    return !anyNode(node -> node instanceof Call call && !call.function().isDeterministic());
+  }
+
+  /** Whether some row could make this raise an error. */
+  default boolean canThrow() {
+    return anyNode(
+        node ->
+            (node instanceof Call call && call.function().canThrow())
+                || (node instanceof Cast cast && cast.canFail()));
+  }
+
+  default Expression substitute(Map<Column, ? extends Expression> replacements) {
+    return transformUp(
+        Column.class,
+        column -> {
+          Expression replacement = replacements.get(column);
+          return replacement == null ? column : replacement;
+        });
+  }
+}

@@ -1,0 +1,21 @@
+package dev.coppice.planner.expression;
+
+import dev.coppice.storage.type.DataType;
+
+/** Hands out the ids of one query's columns, scans and joins. */
+public final class Ids {
+  private int last;
+
+  public int next() {
+    return ++last;
+  }
+
+  public Column column(String name, DataType type) {
+    return new Column(next(), name, type);
+  }
+
+  /** Returns a new column with the same name and type. */
+  public Column copy(Column column) {
+    return column(column.name(), column.type());
+  }
+}

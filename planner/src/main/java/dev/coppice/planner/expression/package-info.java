@@ -1,0 +1,5 @@
+/** Resolved, typed expressions. */
+@NullMarked
+package dev.coppice.planner.expression;
+
+import org.jspecify.annotations.NullMarked;

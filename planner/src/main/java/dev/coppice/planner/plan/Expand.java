@@ -1,0 +1,34 @@
+package dev.coppice.planner.plan;
+
+import dev.coppice.planner.expression.Column;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.tree.Lists;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/**
+ * Repeats each row once for each grouping set, adding the new {@code columns} as that set computes
+ * them.
+ */
+public record Expand(Plan input, List<Column> columns, List<List<Expression>> sets)
+    implements Unary {
+  @Override
+  public List<Column> output() {
+    return Lists.concat(input.output(), columns);
+  }
+
+  @Override
+  public Unary withInput(Plan input) {
+    return new Expand(input, columns, sets);
+  }
+
+  @Override
+  public List<Expression> expressions() {
+    return sets.stream().flatMap(List::stream).toList();
+  }
+
+  @Override
+  public Plan withExpressions(UnaryOperator<Expression> rewrite) {
+    return new Expand(input, columns, Lists.map(sets, set -> Lists.map(set, rewrite)));
+  }
+}

@@ -1,0 +1,58 @@
+package dev.coppice.planner.plan;
+
+import dev.coppice.planner.expression.Column;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.tree.Lists;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/** Matches rows by a condition, which is TRUE for a cross join. Only a MARK join has a mark. */
+public record Join(
+    int id, JoinType type, Plan left, Plan right, Expression condition, Optional<Mark> mark)
+    implements Plan {
+  public Join(int id, JoinType type, Plan left, Plan right, Expression condition) {
+    this(id, type, left, right, condition, Optional.empty());
+  }
+
+  public Join withInputs(Plan left, Plan right) {
+    return new Join(id, type, left, right, condition, mark);
+  }
+
+  public Join withCondition(Expression condition) {
+    return new Join(id, type, left, right, condition, mark);
+  }
+
+  public Join withType(JoinType type) {
+    return new Join(id, type, left, right, condition);
+  }
+
+  @Override
+  public List<Column> output() {
+    if (type.givesRightColumns()) {
+      return Lists.concat(left.output(), right.output());
+    }
+    return mark.isPresent() ? Lists.append(left.output(), mark.get().column()) : left.output();
+  }
+
+  @Override
+  public List<Plan> children() {
+    return List.of(left, right);
+  }
+
+  @Override
+  public Plan withChildren(List<Plan> children) {
+    return withInputs(children.get(0), children.get(1));
+  }
+
+  @Override
+  public List<Expression> expressions() {
+    return mark.isPresent() ? Lists.append(mark.get().operands(), condition) : List.of(condition);
+  }
+
+  @Override
+  public Plan withExpressions(UnaryOperator<Expression> rewrite) {
+    return new Join(
+        id, type, left, right, rewrite.apply(condition), mark.map(it -> it.mapOperands(rewrite)));
+  }
+}

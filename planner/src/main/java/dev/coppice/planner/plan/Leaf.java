@@ -1,0 +1,17 @@
+package dev.coppice.planner.plan;
+
+import java.util.List;
+
+/** A node that reads no other. */
+public sealed interface Leaf extends Plan
+    permits Scan, SystemScan, MaterializedScan, Values, Range {
+  @Override
+  default List<Plan> children() {
+    return List.of();
+  }
+
+  @Override
+  default Plan withChildren(List<Plan> children) {
+    return this;
+  }
+}

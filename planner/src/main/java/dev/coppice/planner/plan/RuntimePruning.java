@@ -1,0 +1,33 @@
+package dev.coppice.planner.plan;
+
+import dev.coppice.planner.tree.Lists;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What a scan may leave out thanks to other parts of the running query.
+ *
+ * @param notes why pruning did not apply
+ */
+public record RuntimePruning(
+    List<DynamicFilter> filters, Optional<TopNFilter> topN, List<String> notes) {
+  public static final RuntimePruning NONE =
+      new RuntimePruning(List.of(), Optional.empty(), List.of());
+
+  /** Rows whose {@code key} sorts after the last row that a {@link TopN} holds are not needed. */
+  public record TopNFilter(int topNId, SortKey key) {}
+
+  public RuntimePruning withFilters(List<DynamicFilter> filters) {
+    return new RuntimePruning(filters, topN, notes);
+  }
+
+  public RuntimePruning withTopN(TopNFilter topN) {
+    return new RuntimePruning(filters, Optional.of(topN), notes);
+  }
+
+  public RuntimePruning withNote(String note) {
+    return notes.contains(note)
+        ? this
+        : new RuntimePruning(filters, topN, Lists.append(notes, note));
+  }
+}

@@ -1,0 +1,70 @@
+package dev.coppice.planner.plan;
+
+import dev.coppice.planner.expression.Column;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.storage.catalog.Table;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/**
+ * Reads a table.
+ *
+ * @param columns all that the output, the filter and the pruning read
+ * @param filter the rows to keep; its conjuncts on keys alone are tested on folders, and so on no
+ *     row
+ * @param partitionFilter a condition on keys that the filter implies, or FALSE if no row is needed
+ */
+public record Scan(
+    int id,
+    Table table,
+    List<ScanColumn> columns,
+    List<Column> output,
+    Expression filter,
+    Expression partitionFilter,
+    RuntimePruning pruning)
+    implements Leaf {
+  /** Reads every row of these columns. */
+  public static Scan of(int id, Table table, List<ScanColumn> columns) {
+    return new Scan(
+        id,
+        table,
+        columns,
+        Lists.map(columns, ScanColumn::column),
+        Literal.TRUE,
+        Literal.TRUE,
+        RuntimePruning.NONE);
+  }
+
+  public List<Column> columnsFrom(ScanColumn.Source source) {
+    return Lists.map(
+        Lists.filter(columns, column -> column.source() == source), ScanColumn::column);
+  }
+
+  public List<Column> keyColumns() {
+    return columnsFrom(ScanColumn.Source.KEY);
+  }
+
+  public Scan withColumns(List<ScanColumn> columns, List<Column> output) {
+    return new Scan(id, table, columns, output, filter, partitionFilter, pruning);
+  }
+
+  public Scan withFilters(Expression filter, Expression partitionFilter) {
+    return new Scan(id, table, columns, output, filter, partitionFilter, pruning);
+  }
+
+  public Scan withPruning(RuntimePruning pruning) {
+    return new Scan(id, table, columns, output, filter, partitionFilter, pruning);
+  }
+
+  @Override
+  public List<Expression> expressions() {
+    return List.of(filter, partitionFilter);
+  }
+
+  @Override
+  public Plan withExpressions(UnaryOperator<Expression> rewrite) {
+    return withFilters(rewrite.apply(filter), rewrite.apply(partitionFilter));
+  }
+}

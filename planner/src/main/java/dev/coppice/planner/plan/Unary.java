@@ -1,0 +1,27 @@
+package dev.coppice.planner.plan;
+
+import dev.coppice.planner.expression.Column;
+import java.util.List;
+
+/** A node with one input. */
+public sealed interface Unary extends Plan
+    permits Filter, Project, Aggregate, Expand, Window, Explode, Sort, Limit, TopN, Cte {
+  Plan input();
+
+  Unary withInput(Plan input);
+
+  @Override
+  default List<Column> output() {
+    return input().output();
+  }
+
+  @Override
+  default List<Plan> children() {
+    return List.of(input());
+  }
+
+  @Override
+  default Plan withChildren(List<Plan> children) {
+    return withInput(children.get(0));
+  }
+}

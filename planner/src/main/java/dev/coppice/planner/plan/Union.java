@@ -1,0 +1,24 @@
+package dev.coppice.planner.plan;
+
+import dev.coppice.planner.expression.Column;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** UNION ALL. Each child's columns match the new {@code output} columns in position and type. */
+public record Union(List<Plan> children, List<Column> output) implements Plan {
+  /** Maps each output column to its column in one of the children. */
+  public Map<Column, Column> sourcesIn(Plan child) {
+    Map<Column, Column> sources = new LinkedHashMap<>();
+    List<Column> columns = child.output();
+    for (int i = 0; i < output.size(); i++) {
+      sources.put(output.get(i), columns.get(i));
+    }
+    return sources;
+  }
+
+  @Override
+  public Plan withChildren(List<Plan> children) {
+    return new Union(children, output);
+  }
+}
