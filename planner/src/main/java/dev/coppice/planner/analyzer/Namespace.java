@@ -1,0 +1,38 @@
+package dev.coppice.planner.analyzer;
+
+import dev.coppice.planner.plan.SystemTable;
+import dev.coppice.planner.syntax.QualifiedName;
+import dev.coppice.planner.syntax.Statement;
+import dev.coppice.storage.catalog.Table;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** What a connection's queries can name. */
+public interface Namespace {
+  /**
+   * Finds a name in any case. One without a schema is a temporary view, or else is in {@code
+   * defaultSchema}.
+   */
+  Optional<Entry> find(QualifiedName name, String defaultSchema);
+
+  /** Lists the tables and views as a query would write them, to suggest one for a misspelt name. */
+  List<String> names();
+
+  String currentSchema();
+
+  /** Returns the value of {@code last_query_id()}. */
+  OptionalLong lastQueryId();
+
+  /** What a name stands for. */
+  sealed interface Entry {}
+
+  /** A table in the warehouse. */
+  record Stored(Table table) implements Entry {}
+
+  /** A system table. */
+  record Internal(SystemTable table) implements Entry {}
+
+  /** A temporary view, with the schema that was current when it was created. */
+  record View(Statement.CreateView definition, String schema) implements Entry {}
+}

@@ -1,0 +1,75 @@
+package dev.coppice.planner.syntax;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Anything that gives rows: a query, or a part of a FROM clause. */
+public sealed interface Relation
+    permits Query,
+        Select,
+        Relation.SetOperation,
+        Relation.Rows,
+        Relation.Named,
+        Relation.TableFunction,
+        Relation.Aliased,
+        Relation.Joined,
+        Relation.Lateral,
+        Relation.LateralView {
+
+  /** A chain of two or more operands under one operator. */
+  record SetOperation(Position at, Operator operator, boolean all, List<Relation> operands)
+      implements Relation {
+    /** How the operands combine. */
+    public enum Operator {
+      UNION,
+      INTERSECT,
+      EXCEPT
+    }
+  }
+
+  /** VALUES. A row of several columns is a {@link Term.Row}. */
+  record Rows(Position at, List<Term> rows) implements Relation {}
+
+  /** A table, a view or a WITH query. */
+  record Named(Position at, QualifiedName name) implements Relation {}
+
+  /** A function in FROM, such as {@code range(10)}. Its name is in lower case. */
+  record TableFunction(Position at, String name, List<Term> arguments) implements Relation {}
+
+  /** A relation under a new name. With no {@code columns}, they keep theirs. */
+  record Aliased(Position at, Relation input, String alias, List<String> columns)
+      implements Relation {}
+
+  /** A join. A comma is an inner join with no condition. */
+  record Joined(
+      Position at,
+      Kind kind,
+      Relation left,
+      Relation right,
+      @Nullable Term on,
+      List<String> using,
+      boolean natural)
+      implements Relation {
+    /** The words before JOIN. */
+    public enum Kind {
+      INNER,
+      LEFT,
+      RIGHT,
+      FULL,
+      SEMI,
+      ANTI
+    }
+  }
+
+  /** A relation that may read the columns of those before it. */
+  record Lateral(Position at, Relation input) implements Relation {}
+
+  /** LATERAL VIEW. */
+  record LateralView(
+      Relation input,
+      TableFunction function,
+      boolean outer,
+      @Nullable String alias,
+      List<String> columns)
+      implements Relation {}
+}
