@@ -1,43 +1,143 @@
 package dev.coppice.storage.catalog;
 
+import static dev.coppice.storage.catalog.TableName.DEFAULT_SCHEMA;
+
 import dev.coppice.storage.error.Cancellation;
+import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.SqlState;
+import dev.coppice.storage.io.Entry;
+import dev.coppice.storage.io.Folder;
+import dev.coppice.storage.io.Location;
+import dev.coppice.storage.io.StoredFile;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** The tables under a location. Safe for many threads; what it learns is shared across the JVM. */
 public final class Catalog {
-  private Catalog() {}
+  private final Location location;
+  private final CatalogOptions options;
+
+  private Catalog(Location location, CatalogOptions options) {
+    this.location = location;
+    this.options = options;
+  }
 
   /**
    * Opens a path as typed, or a URI. Fails with {@link SqlState#BAD_LOCATION} if nothing is there.
    */
   public static Catalog open(String location, CatalogOptions options) {
-    throw new UnsupportedOperationException();
+    return new Catalog(Location.find(location, options.hadoop()), options);
   }
 
   /** Returns the same text for every spelling of the location, without secrets. */
   public String canonicalLocation() {
-    throw new UnsupportedOperationException();
+    return location.canonical();
   }
 
   /** Lists the schemas there are now, the default one always among them. */
   public List<String> schemas() {
-    throw new UnsupportedOperationException();
+    Set<String> schemas = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    schemas.add(DEFAULT_SCHEMA);
+    Survey top = surveyTop(Cancellation.NEVER);
+    for (Entry entry : top == null ? List.<Entry>of() : top.members()) {
+      if (asSchema(entry, Cancellation.NEVER) != null) {
+        schemas.add(Member.schemaName(entry));
+      }
+    }
+    return List.copyOf(schemas);
   }
 
   /** Lists the tables there are now, broken ones too, opening no Parquet file. */
   public List<TableName> tables() {
-    throw new UnsupportedOperationException();
+    return members(schema -> true, table -> true, Cancellation.NEVER).stream()
+        .map(Member::name)
+        .distinct()
+        .sorted(
+            Comparator.comparing(TableName::schema, String.CASE_INSENSITIVE_ORDER)
+                .thenComparing(TableName::table, String.CASE_INSENSITIVE_ORDER))
+        .toList();
   }
 
   /** Finds a table by names in any case, listing it the first time. Fails if it is broken. */
   public Optional<Table> find(String schema, String table, Cancellation cancellation) {
-    throw new UnsupportedOperationException();
+    return member(schema, table, cancellation)
+        .map(found -> SharedTable.of(found.entry(), options).find(view(found), cancellation));
   }
 
   /** Like {@link #find}, but rechecks every folder of the table first. */
   public Optional<Table> refresh(String schema, String table, Cancellation cancellation) {
-    throw new UnsupportedOperationException();
+    return member(schema, table, cancellation)
+        .map(found -> SharedTable.of(found.entry(), options).refresh(view(found), cancellation));
+  }
+
+  private TableView view(Member member) {
+    return new TableView(member.name(), options);
+  }
+
+  private Optional<Member> member(String schema, String table, Cancellation cancellation) {
+    List<Member> found =
+        members(schema::equalsIgnoreCase, entry -> Member.isCalled(entry, table), cancellation);
+    if (found.size() > 1) {
+      throw SqlState.AMBIGUOUS_NAME.error(
+          "The table %s could be %s or %s. Rename one of them",
+          table, found.get(0).entry().location(), found.get(1).entry().location());
+    }
+    return found.stream().findFirst();
+  }
+
+  /** Looks into only those folders whose names could make them a wanted table or its schema. */
+  private List<Member> members(
+      Predicate<String> wantedSchema, Predicate<Entry> wantedTable, Cancellation cancellation) {
+    boolean wantsDefault = wantedSchema.test(DEFAULT_SCHEMA);
+    Survey top = surveyTop(cancellation);
+    if (top == null) {
+      return wantsDefault && wantedTable.test(location.entry())
+          ? List.of(Member.of(DEFAULT_SCHEMA, location.entry()))
+          : List.of();
+    }
+    List<Member> found = new ArrayList<>();
+    for (Entry entry : top.members()) {
+      String schemaName = Member.schemaName(entry);
+      boolean wantedAsTable = wantsDefault && wantedTable.test(entry);
+      boolean wantedAsSchema = wantedSchema.test(schemaName);
+      Survey schema = wantedAsTable || wantedAsSchema ? asSchema(entry, cancellation) : null;
+      if (schema == null && wantedAsTable) {
+        found.add(Member.of(DEFAULT_SCHEMA, entry));
+      } else if (schema != null && wantedAsSchema) {
+        String name = schemaName.equalsIgnoreCase(DEFAULT_SCHEMA) ? DEFAULT_SCHEMA : schemaName;
+        schema.members().stream()
+            .filter(wantedTable)
+            .forEach(table -> found.add(Member.of(name, table)));
+      }
+    }
+    return found;
+  }
+
+  /** Returns null if the location is itself one table. */
+  private @Nullable Survey surveyTop(Cancellation cancellation) {
+    Survey top = Survey.of(location.entry(), options, cancellation);
+    if (top == null && !(location.entry().recheck() instanceof StoredFile)) {
+      throw SqlState.UNREADABLE_TABLE.error("%s no longer exists", location.entry().location());
+    }
+    return top == null || top.isTable() ? null : top;
+  }
+
+  /** A folder that can't be read counts as a table, which says why when it is used. */
+  private @Nullable Survey asSchema(Entry entry, Cancellation cancellation) {
+    try {
+      Survey survey = entry instanceof Folder ? Survey.of(entry, options, cancellation) : null;
+      return survey != null && survey.isSchema() ? survey : null;
+    } catch (CoppiceException e) {
+      if (e.state() == SqlState.CANCELLED) {
+        throw e;
+      }
+      return null;
+    }
   }
 }

@@ -1,0 +1,97 @@
+package dev.coppice.storage.catalog;
+
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.io.StoredFile;
+import dev.coppice.storage.parquet.Footer;
+import dev.coppice.storage.partition.KeyColumn;
+import dev.coppice.storage.predicate.Bounds;
+import dev.coppice.storage.predicate.ColumnPath;
+import dev.coppice.storage.type.Boxed;
+import dev.coppice.storage.type.Field;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** Guesses at the values of columns. */
+final class Estimates {
+  static final ColumnEstimate UNKNOWN = new ColumnEstimate(null, null, OptionalLong.empty());
+
+  /** With this share of different values in each row group, a column is taken to be unique. */
+  private static final double NEARLY_UNIQUE = 0.9;
+
+  private final ColumnPath column;
+  private @Nullable Object min;
+  private @Nullable Object max;
+  private int rowGroups;
+  private int rowGroupsBeyondTheRest;
+  private long countedRows;
+  private long distinctSum;
+  private long distinctMax;
+
+  private Estimates(Field column) {
+    this.column = ColumnPath.of(column);
+  }
+
+  /** Folders give a key's figures exactly. */
+  static ColumnEstimate ofKey(KeyColumn key) {
+    TreeSet<Object> values = new TreeSet<>(Boxed::compare);
+    values.addAll(key.values());
+    return values.isEmpty()
+        ? new ColumnEstimate(null, null, OptionalLong.of(0))
+        : new ColumnEstimate(values.first(), values.last(), OptionalLong.of(values.size()));
+  }
+
+  static ColumnEstimate ofColumn(Field column, List<StoredFile> sample, double tableRows) {
+    if (column.type().isNested()) {
+      return UNKNOWN;
+    }
+    Estimates estimates = new Estimates(column);
+    try {
+      sample.forEach(file -> estimates.add(Footer.of(file)));
+    } catch (CoppiceException e) {
+      return UNKNOWN; // A file went bad since it was sampled. That is for its reader to report.
+    }
+    return new ColumnEstimate(estimates.min, estimates.max, estimates.distinct(tableRows));
+  }
+
+  private void add(Footer footer) {
+    for (int rowGroup = 0; rowGroup < footer.rowGroups(); rowGroup++) {
+      add(footer.bounds(rowGroup, column));
+      OptionalLong distinct = footer.distinctEstimate(rowGroup, column);
+      if (distinct.isPresent()) {
+        countedRows += footer.rows(rowGroup);
+        distinctSum += distinct.getAsLong();
+        distinctMax = Math.max(distinctMax, distinct.getAsLong());
+      }
+    }
+  }
+
+  private void add(Bounds bounds) {
+    if (bounds.min() == null || bounds.max() == null) {
+      return;
+    }
+    rowGroups++;
+    if (max == null
+        || Boxed.compare(bounds.min(), max) > 0
+        || Boxed.compare(bounds.max(), min) < 0) {
+      rowGroupsBeyondTheRest++;
+    }
+    min = min == null || Boxed.compare(bounds.min(), min) < 0 ? bounds.min() : min;
+    max = max == null || Boxed.compare(bounds.max(), max) > 0 ? bounds.max() : max;
+  }
+
+  /** Row groups either share their values, or, as with dates and ids, each bring new ones. */
+  private OptionalLong distinct(double tableRows) {
+    if (countedRows == 0) {
+      return OptionalLong.empty();
+    }
+    double share = (double) distinctSum / countedRows;
+    boolean clustered = rowGroupsBeyondTheRest > 1 && 2 * rowGroupsBeyondTheRest > rowGroups;
+    double distinct = clustered || share > NEARLY_UNIQUE ? share * tableRows : (double) distinctMax;
+    if (min instanceof Long least && max instanceof Long greatest) {
+      distinct = Math.min(distinct, greatest.doubleValue() - least.doubleValue() + 1);
+    }
+    return OptionalLong.of(Math.max(distinctMax, Math.round(distinct)));
+  }
+}

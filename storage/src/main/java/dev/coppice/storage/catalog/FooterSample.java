@@ -1,0 +1,100 @@
+package dev.coppice.storage.catalog;
+
+import dev.coppice.storage.error.Cancellation;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.SqlState;
+import dev.coppice.storage.io.DataFile;
+import dev.coppice.storage.io.StoredFile;
+import dev.coppice.storage.parquet.Footer;
+import dev.coppice.storage.type.StructType;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The footers that stand for a table: where its schema and its estimates come from. */
+final class FooterSample {
+  static final int SIZE = 64;
+
+  private final Map<StructType, DataFile> schemas = new LinkedHashMap<>();
+  private final List<StoredFile> readable = new ArrayList<>();
+  private @Nullable StructType lastSchema;
+  private @Nullable CoppiceException firstFailure;
+  private long rows;
+  private long bytes;
+
+  /** Passes over unreadable footers, but fails if that leaves nothing to go by. */
+  FooterSample(List<StoredFile> files, boolean all, Cancellation cancellation) {
+    for (StoredFile file : all ? files : pick(files)) {
+      cancellation.check();
+      // The listing of a pruned branch may be old, and the file rewritten since.
+      if (!add(file) && file.recheck() instanceof StoredFile now && now != file) {
+        add(now);
+      }
+    }
+    if (readable.isEmpty() && firstFailure != null) {
+      throw firstFailure;
+    }
+  }
+
+  /** Returns each different schema, with the first file that has it. */
+  Map<StructType, DataFile> schemas() {
+    return schemas;
+  }
+
+  /** Returns no more than {@link #SIZE} of the files that were read. */
+  List<StoredFile> files() {
+    return pick(readable);
+  }
+
+  boolean passedOverAny() {
+    return firstFailure != null;
+  }
+
+  /** Guesses how many rows files of this total size hold. */
+  double rowsIn(long totalBytes) {
+    return bytes == 0 ? 0 : rows * ((double) totalBytes / bytes);
+  }
+
+  private boolean add(StoredFile file) {
+    Footer footer;
+    try {
+      footer = Footer.of(file);
+    } catch (CoppiceException e) {
+      if (e.state() == SqlState.CANCELLED) {
+        throw e;
+      }
+      firstFailure = firstFailure == null ? e : firstFailure;
+      return false;
+    }
+    if (footer.schema() != lastSchema) {
+      lastSchema = footer.schema();
+      schemas.putIfAbsent(lastSchema, file);
+    }
+    readable.add(file);
+    rows += footer.rows();
+    bytes += file.size();
+    return true;
+  }
+
+  /** Picks the first, the last, the newest and an even spread, in their order. */
+  private static List<StoredFile> pick(List<StoredFile> files) {
+    if (files.size() <= SIZE) {
+      return files;
+    }
+    int newest = 0;
+    for (int i = 1; i < files.size(); i++) {
+      if (files.get(i).modified() >= files.get(newest).modified()) {
+        newest = i;
+      }
+    }
+    BitSet picked = new BitSet();
+    picked.set(newest);
+    for (long step = 0; step < SIZE - 1; step++) {
+      picked.set((int) (step * (files.size() - 1) / (SIZE - 2)));
+    }
+    return picked.stream().mapToObj(files::get).toList();
+  }
+}

@@ -1,0 +1,146 @@
+package dev.coppice.storage.catalog;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.coppice.storage.error.Cancellation;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.SqlState;
+import dev.coppice.storage.io.Entry;
+import dev.coppice.storage.partition.PartitionTree;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the JVM knows about one table. Any tree that was once true is a sound start for a walk,
+ * which rechecks whatever it uses, so queries need no lock and a lost update costs only time.
+ */
+final class SharedTable {
+  private static final int CACHE_KILOBYTES =
+      (int) Math.min(Runtime.getRuntime().maxMemory() / 4 / 1024, 1 << 20);
+  private static final Cache<Place, SharedTable> CACHE =
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .maximumWeight(CACHE_KILOBYTES)
+          .weigher((Place place, SharedTable table) -> table.kilobytes())
+          .build();
+  private static final int MOST_VERSIONS = 4;
+
+  private final Place place;
+  private final Entry entry;
+  private final AtomicReference<@Nullable PartitionTree> tree = new AtomicReference<>();
+
+  /** Connections that arrive together wait for one listing, rather than each making its own. */
+  private final ReentrantLock listingWhole = new ReentrantLock();
+
+  /** The latest version for each of the last few views, newest first. */
+  private volatile List<TableVersion> versions = List.of();
+
+  private SharedTable(Place place, Entry entry) {
+    this.place = place;
+    this.entry = entry;
+  }
+
+  static SharedTable of(Entry entry, CatalogOptions options) {
+    return CACHE.get(
+        new Place(entry.location(), options.hadoop()), place -> new SharedTable(place, entry));
+  }
+
+  @Nullable PartitionTree tree() {
+    return tree.get();
+  }
+
+  /** Returns the table after a look at its own folder, or null if it is gone. */
+  @Nullable TableVersion find(TableView view, Cancellation cancellation) {
+    PartitionTree before = tree.get();
+    if (before == null) {
+      return refresh(view, cancellation);
+    }
+    PartitionTree now = before.recheckTop(cancellation);
+    return now == null ? null : describe(view, before, now, cancellation);
+  }
+
+  /** Returns the table after a look at everything in it, or null if it is gone. */
+  @Nullable TableVersion refresh(TableView view, Cancellation cancellation) {
+    lock(cancellation);
+    try {
+      PartitionTree before = tree.get();
+      PartitionTree now =
+          before == null
+              ? PartitionTree.list(entry, cancellation)
+              : before.recheckAll(cancellation);
+      if (now == null) {
+        return null;
+      }
+      tree.set(now);
+      CACHE.put(place, this);
+      TableVersion known = version(view);
+      return known != null && known.tree() == now && !known.passedOverFooters()
+          ? known
+          : remember(new TableVersion(this, view, now, known, cancellation));
+    } finally {
+      listingWhole.unlock();
+    }
+  }
+
+  /** Takes in a partly rechecked tree. Returns null if the table is gone. */
+  @Nullable TableVersion describe(
+      TableView view, PartitionTree before, PartitionTree now, Cancellation cancellation) {
+    if (now != before && tree.compareAndSet(before, now)) {
+      CACHE.put(place, this);
+    }
+    TableVersion known = version(view);
+    if (known != null && known.tree() == now) {
+      return known;
+    }
+    try {
+      TableVersion version = new TableVersion(this, view, now, known, cancellation);
+      if (known == null || version.hasColumnsOf(known)) {
+        return remember(version);
+      }
+    } catch (CoppiceException e) {
+      if (e.state() == SqlState.CANCELLED) {
+        throw e;
+      }
+    }
+    // New columns or a conflict may only come from mixing new branches with old ones.
+    return refresh(view, cancellation);
+  }
+
+  private @Nullable TableVersion version(TableView view) {
+    for (TableVersion version : versions) {
+      if (version.view().equals(view)) {
+        return version;
+      }
+    }
+    return null;
+  }
+
+  private synchronized TableVersion remember(TableVersion version) {
+    Stream<TableVersion> others =
+        versions.stream().filter(other -> !other.view().equals(version.view()));
+    versions = Stream.concat(Stream.of(version), others).limit(MOST_VERSIONS).toList();
+    return version;
+  }
+
+  private void lock(Cancellation cancellation) {
+    try {
+      while (!listingWhole.tryLock(20, TimeUnit.MILLISECONDS)) {
+        cancellation.check();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw SqlState.CANCELLED.error("Interrupted while listing %s", place).causedBy(e);
+    }
+  }
+
+  /** A table too large for the cache still stays in it: its queries hold the tree anyway. */
+  private int kilobytes() {
+    PartitionTree known = tree.get();
+    long kilobytes = known == null ? 1 : 8 + known.retainedBytes() / 1024;
+    return (int) Math.min(kilobytes, CACHE_KILOBYTES * 3L / 4);
+  }
+}

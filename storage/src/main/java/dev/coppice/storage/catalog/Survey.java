@@ -1,0 +1,132 @@
+package dev.coppice.storage.catalog;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.coppice.storage.error.Cancellation;
+import dev.coppice.storage.io.BrokenEntry;
+import dev.coppice.storage.io.Entry;
+import dev.coppice.storage.io.Folder;
+import dev.coppice.storage.io.StoredFile;
+import dev.coppice.storage.partition.FileNames;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What the names in one folder say about it: a table, or a place for tables. */
+final class Survey {
+  private static final Cache<Place, Survey> CACHE =
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .maximumWeight(50_000)
+          .weigher((Place place, Survey survey) -> Math.min(1 + survey.members.size(), 25_000))
+          .build();
+
+  private static final String SUCCESS = "_SUCCESS";
+  private static final Pattern PART = Pattern.compile("(?s)(part[-.]\\d|data_\\d|\\d{6,}_\\d).*");
+  private static final Pattern NUMBER_OR_DATE = Pattern.compile("\\d++([-_.:T ]\\d++)*+Z?");
+
+  private final Folder folder;
+  private final boolean marked;
+  private final boolean onlyParts;
+  private final boolean hasData;
+  private final boolean numbered;
+  private final boolean namesTellAll;
+  private final List<Entry> members;
+
+  private Survey(Folder folder, List<Entry> entries) {
+    this.folder = folder;
+    List<Entry> folders = new ArrayList<>();
+    List<Entry> files = new ArrayList<>();
+    boolean marker = false;
+    boolean mayChangeUnseen = false;
+    for (Entry entry : entries) {
+      if (marksTable(entry)) {
+        marker = true;
+      } else if (entry instanceof Folder child) {
+        folders.add(child);
+        if (child.name().equals(FileNames.ICEBERG_FOLDER)) {
+          List<Entry> metadata = child.list(FileNames::isIcebergMetadata);
+          marker |= metadata != null && !metadata.isEmpty();
+          mayChangeUnseen = true;
+        }
+      } else if (!FileNames.isSomethingElse(entry.name())) {
+        boolean empty = entry instanceof StoredFile file && file.size() == 0;
+        mayChangeUnseen |= empty || entry instanceof BrokenEntry;
+        if (!empty) {
+          (mayBeFile(entry) ? files : folders).add(entry);
+        }
+      }
+    }
+    this.marked = marker;
+    this.namesTellAll = !mayChangeUnseen;
+    this.hasData = !files.isEmpty();
+    this.onlyParts = hasData && folders.isEmpty() && files.stream().allMatch(Survey::isPart);
+    this.numbered =
+        folders.stream().allMatch(child -> NUMBER_OR_DATE.matcher(child.name()).matches());
+    files.removeIf(file -> !FileNames.hasSuffix(file.name(), Member.PARQUET));
+    this.members = isTable() ? List.of() : Stream.concat(folders.stream(), files.stream()).toList();
+  }
+
+  /** Surveys the entry as it is now. Returns null unless it is a folder. */
+  static @Nullable Survey of(Entry entry, CatalogOptions options, Cancellation cancellation) {
+    Place place = new Place(entry.location(), options.hadoop());
+    Survey known = CACHE.getIfPresent(place);
+    Entry now = (known == null ? entry : known.folder).recheck();
+    if (known != null && now == known.folder && known.namesTellAll) {
+      return known;
+    }
+    if (!(now instanceof Folder folder)) {
+      return null;
+    }
+    List<Entry> entries =
+        folder.list(
+            name -> {
+              cancellation.check();
+              return !FileNames.isHidden(name) || isMarker(name);
+            });
+    if (entries == null) {
+      return null;
+    }
+    Survey survey = new Survey(folder, entries);
+    CACHE.put(place, survey);
+    return survey;
+  }
+
+  /** Whether the folder is one table even when it is the whole location. */
+  boolean isTable() {
+    return marked || onlyParts;
+  }
+
+  /** Whether the folder, when it lies in the location, is a schema. */
+  boolean isSchema() {
+    return !isTable()
+        && (FileNames.hasSuffix(folder.name(), Member.DATABASE) || (!hasData && !numbered));
+  }
+
+  /** Returns the sub-folders and the loose Parquet files. */
+  List<Entry> members() {
+    return members;
+  }
+
+  private static boolean isMarker(String name) {
+    return name.equals(SUCCESS) || FileNames.isFormatMarker(name);
+  }
+
+  private static boolean marksTable(Entry entry) {
+    return isMarker(entry.name())
+        || (!(entry instanceof StoredFile) && FileNames.namesKey(entry.name()));
+  }
+
+  /** Only its name can say what a broken link stood for. */
+  private static boolean mayBeFile(Entry entry) {
+    return entry instanceof StoredFile
+        || isPart(entry)
+        || FileNames.hasSuffix(entry.name(), Member.PARQUET);
+  }
+
+  private static boolean isPart(Entry entry) {
+    return PART.matcher(entry.name()).matches();
+  }
+}

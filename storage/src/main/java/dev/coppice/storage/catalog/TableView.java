@@ -1,0 +1,29 @@
+package dev.coppice.storage.catalog;
+
+import dev.coppice.storage.type.DataType;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** A table's name and one connection's settings: all that its columns depend on but its files. */
+record TableView(TableName name, CatalogOptions options) {
+  /**
+   * Returns the types that {@code partition_types} gives this table's keys, by name in any case.
+   */
+  Map<String, DataType> declaredTypes() {
+    Map<String, DataType> types = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    for (String table : List.of(name.table(), name.schema() + "." + name.table())) {
+      String prefix = table.toLowerCase(Locale.ROOT) + ".";
+      options
+          .partitionTypes()
+          .forEach(
+              (key, type) -> {
+                if (key.startsWith(prefix)) {
+                  types.put(key.substring(prefix.length()), type);
+                }
+              });
+    }
+    return types;
+  }
+}

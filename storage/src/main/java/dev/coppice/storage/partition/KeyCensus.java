@@ -1,0 +1,88 @@
+package dev.coppice.storage.partition;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.SqlState;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Collects the keys of the folders that hold data, and checks that all have the same ones. */
+final class KeyCensus {
+  private final Node root;
+  private final List<Node> path = new ArrayList<>();
+  private final List<KeyTexts> keys = new ArrayList<>();
+  private @Nullable String firstLeaf;
+
+  private KeyCensus(Node root) {
+    this.root = root;
+  }
+
+  static List<KeyTexts> of(Node root) {
+    KeyCensus census = new KeyCensus(root);
+    census.visit(root);
+    return census.keys;
+  }
+
+  private void visit(Node node) {
+    if (!node.contents().files().isEmpty()) {
+      countLeaf(node);
+    }
+    for (Node child : node.children()) {
+      if (child.fileCount() > 0) {
+        path.add(child);
+        visit(child);
+        path.remove(path.size() - 1);
+      }
+    }
+  }
+
+  private void countLeaf(Node leaf) {
+    if (firstLeaf == null) {
+      firstLeaf = describe(leaf);
+      path.forEach(node -> keys.add(new KeyTexts(node.key().name(), new LinkedHashSet<>())));
+    }
+    long seen = 0;
+    for (Node node : path) {
+      int index = indexOf(node.key().name());
+      if (index < 0) {
+        throw conflict(leaf);
+      }
+      if ((seen & (1L << index)) != 0) {
+        throw SqlState.UNREADABLE_TABLE.error(
+            "The key %s comes twice in %s", node.key().name(), leaf.contents().entry().location());
+      }
+      seen |= 1L << index;
+      String text = node.key().text();
+      if (text != null) {
+        keys.get(index).texts().add(text);
+      }
+    }
+    if (path.size() != keys.size()) {
+      throw conflict(leaf);
+    }
+  }
+
+  private int indexOf(String name) {
+    for (int i = 0; i < keys.size(); i++) {
+      if (keys.get(i).name().equalsIgnoreCase(name)) {
+        return i;
+      }
+    }
+    return -1;
+  }
+
+  private CoppiceException conflict(Node leaf) {
+    return SqlState.UNREADABLE_TABLE.error(
+        "The folders of %s have different keys: there is data in %s and in %s",
+        root.contents().entry().location(), firstLeaf, describe(leaf));
+  }
+
+  private String describe(Node leaf) {
+    return path.isEmpty()
+        ? "the table's own folder (" + leaf.contents().files().get(0).name() + ")"
+        : path.stream().map(Node::path).collect(joining("/"));
+  }
+}

@@ -1,0 +1,91 @@
+package dev.coppice.storage.partition;
+
+import dev.coppice.storage.error.SqlState;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Field;
+import dev.coppice.storage.type.SimpleType;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A partition key with its type, and the value of each text that its folders hold. */
+public final class KeyColumn {
+  private static final List<DataType> INFERRED =
+      List.of(SimpleType.INT, SimpleType.BIGINT, SimpleType.DATE);
+
+  private final Field field;
+  private final boolean inferred;
+  private final ZoneId zone;
+  private final Map<String, Object> values = new HashMap<>();
+
+  private KeyColumn(Field field, boolean inferred, ZoneId zone) {
+    this.field = field;
+    this.inferred = inferred;
+    this.zone = zone;
+  }
+
+  /** Gives a key the type that the user declared. Fails if some folder's value is not of it. */
+  public static KeyColumn declared(KeyTexts key, DataType type, ZoneId zone) {
+    KeyColumn column = new KeyColumn(new Field(key.name(), type), false, zone);
+    String misfit = column.learn(key);
+    if (misfit != null) {
+      throw SqlState.BAD_CAST.error(
+          "partition_types makes %s a %s, but the folder %s=%s does not hold one",
+          key.name(), type, key.name(), misfit);
+    }
+    return column;
+  }
+
+  /** Gives a key the type that the files give it, or else the narrowest that loses nothing. */
+  public static KeyColumn inferred(KeyTexts key, @Nullable DataType typeInFiles, ZoneId zone) {
+    List<KeyColumn> candidates = new ArrayList<>();
+    if (typeInFiles != null) {
+      candidates.add(new KeyColumn(new Field(key.name(), typeInFiles), false, zone));
+    }
+    INFERRED.forEach(
+        type -> candidates.add(new KeyColumn(new Field(key.name(), type), true, zone)));
+    for (KeyColumn candidate : candidates) {
+      if (candidate.learn(key) == null) {
+        return candidate;
+      }
+    }
+    return declared(key, SimpleType.STRING, zone);
+  }
+
+  public Field field() {
+    return field;
+  }
+
+  /** Returns the values in the folders, but for NULL. Two spellings of one value give it twice. */
+  public Collection<Object> values() {
+    return Collections.unmodifiableCollection(values.values());
+  }
+
+  /** Returns null if the text would give the key another type. */
+  @Nullable Object valueOf(String text) {
+    Object value = values.get(text);
+    if (value != null) {
+      return value;
+    }
+    return inferred
+        ? KeyParser.parseWithoutLoss(text, field.type(), zone)
+        : KeyParser.parse(text, field.type(), zone);
+  }
+
+  /** Returns the first text that does not fit, if any. */
+  private @Nullable String learn(KeyTexts key) {
+    for (String text : key.texts()) {
+      Object value = valueOf(text);
+      if (value == null) {
+        return text;
+      }
+      values.put(text, value);
+    }
+    return null;
+  }
+}

@@ -1,0 +1,115 @@
+package dev.coppice.storage.partition;
+
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.ConstantVector;
+import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.vector.VectorBuilder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One descent of a tree, a level at a time, into the folders that a filter admits. */
+final class Walk {
+  private final List<KeyColumn> keys;
+  private final PartitionFilter filter;
+  private final @Nullable FolderScanner scanner;
+  private final List<Branch> leaves = new ArrayList<>();
+
+  /** With no scanner, the walk takes the tree as it is and reads nothing. */
+  Walk(List<KeyColumn> keys, PartitionFilter filter, @Nullable FolderScanner scanner) {
+    this.keys = keys;
+    this.filter = filter;
+    this.scanner = scanner;
+  }
+
+  /** Returns the tree with the changes found on the way, or null if the table is gone. */
+  @Nullable Node descend(Node root) {
+    Branch top = Branch.root(root, keys.size());
+    List<Branch> entered = new ArrayList<>();
+    List<Branch> level = List.of(top);
+    for (int depth = 0; !level.isEmpty(); depth++) {
+      List<Branch> below = new ArrayList<>();
+      for (Branch branch : level) {
+        Node now = scanner == null ? branch.node() : scanner.recheck(branch.node(), depth, true);
+        branch.replace(now);
+        if (now != null) {
+          enter(branch, below);
+          entered.add(branch);
+        } else if (branch == top) {
+          return null;
+        }
+      }
+      level = admit(below);
+    }
+    for (int i = entered.size() - 1; i >= 0; i--) {
+      entered.get(i).adoptNewChildren();
+    }
+    return top.node();
+  }
+
+  /** Returns the partitions that the descent reached, in the order of their keys. */
+  List<Partition> partitions() {
+    leaves.sort(Branch::compareKeys);
+    return Collections.unmodifiableList(leaves);
+  }
+
+  private void enter(Branch branch, List<Branch> below) {
+    if (!branch.node().contents().files().isEmpty()) {
+      leaves.add(branch);
+    }
+    List<Node> children = branch.node().children();
+    for (int i = 0; i < children.size(); i++) {
+      // A folder that was empty may have been filled since.
+      if (scanner != null || children.get(i).fileCount() > 0) {
+        below.add(branch.child(i, keys));
+      }
+    }
+  }
+
+  /** Folders of one level know the same keys, and make one batch, unless their key order varies. */
+  private List<Branch> admit(List<Branch> level) {
+    if (filter == PartitionFilter.ALL) {
+      return level;
+    }
+    List<Branch> admitted = new ArrayList<>();
+    for (List<Branch> untested = level; !untested.isEmpty(); ) {
+      long knownKeys = untested.get(0).knownKeys();
+      List<Branch> alike = new ArrayList<>(untested.size());
+      List<Branch> others = new ArrayList<>();
+      for (Branch branch : untested) {
+        (branch.knownKeys() == knownKeys ? alike : others).add(branch);
+      }
+      boolean[] verdicts = new boolean[alike.size()];
+      Arrays.fill(verdicts, true);
+      filter.test(batch(alike, knownKeys), BitSet.valueOf(new long[] {knownKeys}), verdicts);
+      for (int row = 0; row < verdicts.length; row++) {
+        if (verdicts[row]) {
+          admitted.add(alike.get(row));
+        }
+      }
+      untested = others;
+    }
+    return admitted;
+  }
+
+  private Batch batch(List<Branch> folders, long knownKeys) {
+    Vector[] columns = new Vector[keys.size()];
+    for (int key = 0; key < columns.length; key++) {
+      DataType type = keys.get(key).field().type();
+      if ((knownKeys & (1L << key)) == 0) {
+        columns[key] = ConstantVector.of(type, null, folders.size());
+      } else {
+        VectorBuilder values = VectorBuilder.of(type);
+        for (Branch folder : folders) {
+          values.appendBoxed(folder.key(key));
+        }
+        columns[key] = values.build();
+      }
+    }
+    return new Batch(folders.size(), columns);
+  }
+}
