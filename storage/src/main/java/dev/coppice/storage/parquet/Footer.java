@@ -1,44 +1,193 @@
 package dev.coppice.storage.parquet;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.Weigher;
 import dev.coppice.storage.io.DataFile;
+import dev.coppice.storage.parquet.encoding.FormatException;
+import dev.coppice.storage.parquet.metadata.Chunk;
+import dev.coppice.storage.parquet.metadata.ChunkTable;
+import dev.coppice.storage.parquet.metadata.FooterParser;
+import dev.coppice.storage.parquet.metadata.Summary;
+import dev.coppice.storage.parquet.schema.Calendars;
+import dev.coppice.storage.parquet.schema.Conversion;
+import dev.coppice.storage.parquet.schema.FileSchema;
+import dev.coppice.storage.parquet.schema.Group;
+import dev.coppice.storage.parquet.schema.Leaf;
+import dev.coppice.storage.parquet.schema.Node;
 import dev.coppice.storage.predicate.Bounds;
 import dev.coppice.storage.predicate.ColumnPath;
+import dev.coppice.storage.type.Bytes;
+import dev.coppice.storage.type.SimpleType;
 import dev.coppice.storage.type.StructType;
+import java.util.List;
 import java.util.OptionalLong;
+import org.apache.parquet.format.SchemaElement;
+import org.jspecify.annotations.Nullable;
 
 /** What a file says about itself, in a compact form. */
 public final class Footer {
-  private Footer() {}
+  private static final long CACHE_BYTES =
+      Math.min(512 << 20, Runtime.getRuntime().maxMemory() / 10);
+  private static final int BYTES_PER_FILE = 400;
+  private static final int BYTES_PER_SCHEMA_ELEMENT = 400;
+  private static final int DICTIONARY_HEADER_BYTES = 14;
+
+  private static final Cache<DataFile, Footer> FOOTERS =
+      cache(CACHE_BYTES, (file, footer) -> footer.retainedBytes);
+  private static final Cache<List<SchemaElement>, FileSchema> SCHEMAS =
+      cache(CACHE_BYTES / 4, (elements, schema) -> elements.size() * BYTES_PER_SCHEMA_ELEMENT);
+
+  private final FileSchema schema;
+  private final Calendars calendars;
+  private final ChunkTable chunks;
+  private final long[] rowCounts;
+  private final long rows;
+  private final int retainedBytes;
+
+  private Footer(FooterParser parser) {
+    List<SchemaElement> elements = parser.schemaElements();
+    boolean isNewSchema = SCHEMAS.getIfPresent(elements) == null;
+    schema = SCHEMAS.get(elements, FileSchema::new);
+    calendars = parser.calendars();
+    chunks = parser.chunks(schema);
+    rowCounts = parser.rowCounts();
+    long total = 0;
+    for (long count : rowCounts) {
+      total = Math.addExact(total, count);
+    }
+    rows = total;
+    // A schema outlives its own cache entry in the footers that share it, so the first pays for it.
+    long schemaBytes = isNewSchema ? (long) elements.size() * BYTES_PER_SCHEMA_ELEMENT : 0;
+    retainedBytes =
+        (int)
+            Math.min(
+                Integer.MAX_VALUE,
+                BYTES_PER_FILE + schemaBytes + chunks.retainedBytes() + 8L * rowCounts.length);
+  }
+
+  private static <K, V> Cache<K, V> cache(long bytes, Weigher<K, V> weigher) {
+    return Caffeine.newBuilder()
+        .executor(Runnable::run)
+        .maximumWeight(bytes)
+        .weigher(weigher)
+        .build();
+  }
 
   /** Returns the file's footer, from a cache that is bounded in bytes and shared by the JVM. */
   public static Footer of(DataFile file) {
-    throw new UnsupportedOperationException();
+    Footer footer = FOOTERS.getIfPresent(file);
+    if (footer == null) {
+      try {
+        footer = new Footer(new FooterParser(file));
+      } catch (RuntimeException e) {
+        throw FormatException.explain(e, file.location());
+      }
+      FOOTERS.put(file, footer);
+    }
+    return footer;
   }
 
   /** Returns the columns. Files with the same schema usually share one object. */
   public StructType schema() {
-    throw new UnsupportedOperationException();
+    return schema.root().type();
   }
 
   public long rows() {
-    throw new UnsupportedOperationException();
+    return rows;
   }
 
   public int rowGroups() {
-    throw new UnsupportedOperationException();
+    return rowCounts.length;
   }
 
   public long rows(int rowGroup) {
-    throw new UnsupportedOperationException();
+    return rowCounts[rowGroup];
   }
 
   /** Returns only what can be trusted, converted to the path's type, which is the table's. */
   public Bounds bounds(int rowGroup, ColumnPath column) {
-    throw new UnsupportedOperationException();
+    if (lacks(column)) {
+      return Bounds.ONLY_NULLS;
+    }
+    Leaf leaf = leaf(column);
+    Conversion conversion = leaf == null ? null : boundsConversion(leaf, column);
+    return leaf == null || conversion == null
+        ? Bounds.UNKNOWN
+        : chunks.summary(rowGroup, leaf).toBounds(leaf, conversion);
   }
 
   /** Guesses the distinct values in a row group, from its statistics or its dictionary's size. */
   public OptionalLong distinctEstimate(int rowGroup, ColumnPath column) {
-    throw new UnsupportedOperationException();
+    Leaf leaf = leaf(column);
+    if (leaf == null) {
+      return OptionalLong.empty();
+    }
+    Summary summary = chunks.summary(rowGroup, leaf);
+    Chunk chunk = chunks.chunk(rowGroup, leaf);
+    long distinct = summary.distinct();
+    if (distinct <= 0
+        && chunk.dictionaryBytes() > 0
+        && chunk.dictionaryBytes() < chunk.pages().length()) {
+      // Ids hardly compress, so what compression saved is taken to be the dictionary's.
+      long bytes =
+          chunk.dictionaryBytes()
+              + Math.min(
+                  chunk.uncompressedBytes() - chunk.pages().length(), chunk.dictionaryBytes());
+      Bytes sample = summary.max();
+      int width =
+          leaf.width() > 0
+              ? leaf.width()
+              : Integer.BYTES + (sample == null ? 8 : sample.array().length);
+      distinct = Math.max(1, (bytes - DICTIONARY_HEADER_BYTES) / width);
+    }
+    return distinct > 0
+        ? OptionalLong.of(Math.min(distinct, rows(rowGroup)))
+        : OptionalLong.empty();
+  }
+
+  FileSchema fileSchema() {
+    return schema;
+  }
+
+  Calendars calendars() {
+    return calendars;
+  }
+
+  boolean hasPageIndexes() {
+    return chunks.hasPageIndexes();
+  }
+
+  Chunk chunk(int rowGroup, Leaf leaf) {
+    return chunks.chunk(rowGroup, leaf);
+  }
+
+  /** Returns null if the leaf doesn't fit the column's type. */
+  @Nullable Conversion boundsConversion(Leaf leaf, ColumnPath column) {
+    return Conversion.of(leaf, calendars.keepingOrder(), column.type());
+  }
+
+  /** Returns the primitive column, outside any list, that the path names, or null. */
+  @Nullable Leaf leaf(ColumnPath column) {
+    Node node = schema.root();
+    for (String name : column.names()) {
+      node = node instanceof Group group && !group.isAmbiguous(name) ? group.child(name) : null;
+    }
+    return node instanceof Leaf leaf ? leaf : null;
+  }
+
+  /** A path that is ambiguous or of the wrong shape is not lacking: reading it has to fail. */
+  private boolean lacks(ColumnPath column) {
+    Node node = schema.root();
+    for (String name : column.names()) {
+      if (!(node instanceof Group group) || group.isAmbiguous(name)) {
+        return false;
+      }
+      node = group.child(name);
+      if (node == null || node.type() == SimpleType.VOID) {
+        return true;
+      }
+    }
+    return false;
   }
 }

@@ -1,10 +1,23 @@
 package dev.coppice.storage.parquet;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.io.DataFile;
+import dev.coppice.storage.parquet.column.ChunkDecoder;
+import dev.coppice.storage.parquet.column.ColumnReader;
+import dev.coppice.storage.parquet.column.Projection;
+import dev.coppice.storage.parquet.encoding.FormatException;
+import dev.coppice.storage.parquet.metadata.Chunk;
+import dev.coppice.storage.parquet.page.FileSource;
 import dev.coppice.storage.predicate.ColumnPredicate;
+import dev.coppice.storage.predicate.Verdict;
 import dev.coppice.storage.type.Field;
+import dev.coppice.storage.vector.ConstantVector;
 import dev.coppice.storage.vector.Vector;
+import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads row groups a batch at a time. One thread keeps one reader for a whole scan, so that its
@@ -12,52 +25,135 @@ import java.util.List;
  * asked for.
  */
 public final class RowGroupReader implements AutoCloseable {
+  /** Batches of very wide rows are shortened to about this size. */
+  private static final double MAX_BATCH_BYTES = 16 << 20;
+
+  private static final int BYTES_PER_SLOT = 16;
+
+  private final List<Field> columns;
+  private final int batchSize;
+  private final FileSource source = new FileSource();
+  private final List<Chunk> chunks = new ArrayList<>();
+  private @Nullable Projection projection;
+  private @Nullable DataFile file;
+  private RowRanges remaining = new RowRanges();
+  private int batchLimit;
+  private long batchStart;
+  private int batchRows;
+
   /**
    * Prepares to read these columns, matched by name and widened to these types. A column or a field
    * that a file lacks is NULL, and so is a struct field whose type here is VOID, which is how a
    * query leaves out the leaves that it doesn't use.
    */
-  public RowGroupReader(List<Field> columns, int batchSize) {}
+  public RowGroupReader(List<Field> columns, int batchSize) {
+    this.columns = List.copyOf(columns);
+    this.batchSize = batchSize;
+  }
 
   /**
-   * Moves to a row group. Returns false if its bloom filters, dictionaries or page indexes show
-   * that no row can satisfy the predicate. Otherwise rows that can't satisfy it may or may not be
-   * passed over.
+   * Moves to a row group. Returns false if it is empty, or its statistics, bloom filters,
+   * dictionaries or page indexes show that no row can satisfy the predicate. Otherwise rows that
+   * can't satisfy it may or may not be passed over.
    */
   public boolean open(DataFile file, Footer footer, int rowGroup, ColumnPredicate predicate) {
-    throw new UnsupportedOperationException();
+    this.file = file;
+    remaining = new RowRanges();
+    long rows = footer.rows(rowGroup);
+    try {
+      if (projection == null || !projection.suits(footer.fileSchema(), footer.calendars())) {
+        projection = new Projection(columns, footer.fileSchema(), footer.calendars(), source);
+      }
+      List<ChunkDecoder> leaves = projection.leaves();
+      chunks.clear();
+      double bytes = 1;
+      for (ChunkDecoder leaf : leaves) {
+        Chunk chunk = footer.chunk(rowGroup, leaf.leaf());
+        chunks.add(chunk);
+        leaf.open(chunk, rows);
+        bytes += chunk.uncompressedBytes() + (double) chunk.values() * BYTES_PER_SLOT;
+      }
+      batchLimit = (int) Math.max(1, Math.min(batchSize, MAX_BATCH_BYTES * rows / bytes));
+      source.moveTo(file, chunks);
+      for (ColumnReader reader : projection.readers()) {
+        reader.rewind();
+      }
+      if (rows > 0
+          && predicate.test(new ValueLookup(source, footer, rowGroup, leaves)::judge)
+              != Verdict.NEVER) {
+        remaining =
+            footer.hasPageIndexes()
+                ? new PageSkipping(source, footer, rowGroup).candidates(predicate)
+                : RowRanges.all(rows);
+        source.expectJumps(!remaining.isAll(rows));
+      }
+    } catch (RuntimeException e) {
+      throw FormatException.explain(e, file.location());
+    }
+    return !remaining.isEmpty();
   }
 
   /** Moves to the next batch, and returns its number of rows: zero at the end of the row group. */
   public int nextBatch() {
-    throw new UnsupportedOperationException();
+    if (remaining.isEmpty()) {
+      return 0;
+    }
+    batchStart = remaining.first();
+    batchRows = remaining.take(batchLimit);
+    return batchRows;
   }
 
   /**
    * Decodes a column of the current batch. Each column can be read once in a batch, or not at all.
    */
   public Vector read(int column) {
-    throw new UnsupportedOperationException();
+    try {
+      return reader(column).read(batchStart, batchRows);
+    } catch (RuntimeException e) {
+      throw explain(e, column);
+    }
   }
 
   /**
    * Decodes only the first {@code count} of {@code rows}, which ascend within the current batch.
    */
   public Vector read(int column, int[] rows, int count) {
-    throw new UnsupportedOperationException();
+    if (count == batchRows) {
+      return read(column);
+    }
+    if (count == 0) {
+      return ConstantVector.of(columns.get(column).type(), null, 0);
+    }
+    try {
+      return reader(column).read(batchStart, rows, count);
+    } catch (RuntimeException e) {
+      throw explain(e, column);
+    }
+  }
+
+  private ColumnReader reader(int column) {
+    return requireNonNull(projection).readers().get(column);
+  }
+
+  private CoppiceException explain(RuntimeException failure, int column) {
+    return FormatException.explain(
+        failure,
+        "the column " + columns.get(column).name() + " of " + requireNonNull(file).location());
   }
 
   /** Returns the bytes fetched from storage so far, over all row groups. */
   public long bytesRead() {
-    throw new UnsupportedOperationException();
+    return source.bytesRead();
   }
 
   /** Returns the data pages read so far, over all row groups. */
   public long dataPagesRead() {
-    throw new UnsupportedOperationException();
+    return source.dataPagesRead();
   }
 
   /** Closes the current file. The reader can be opened again. */
   @Override
-  public void close() {}
+  public void close() {
+    source.close();
+  }
 }

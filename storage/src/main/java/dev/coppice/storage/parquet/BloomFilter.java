@@ -1,0 +1,92 @@
+package dev.coppice.storage.parquet;
+
+import dev.coppice.storage.parquet.encoding.Cursor;
+import dev.coppice.storage.parquet.metadata.Extent;
+import dev.coppice.storage.parquet.metadata.Thrift;
+import dev.coppice.storage.parquet.page.FileSource;
+import dev.coppice.storage.parquet.schema.Leaf;
+import dev.coppice.storage.type.Bytes;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.HexFormat;
+import org.apache.parquet.column.values.bloomfilter.XxHash;
+import org.apache.parquet.format.BloomFilterHeader;
+
+/**
+ * A chunk's split-block bloom filter. Of a large one, only the blocks that are probed are fetched.
+ */
+final class BloomFilter {
+  private static final int BLOCK_BYTES = 32;
+  private static final int FIRST_FETCH_BYTES = 4 << 10;
+  private static final int[] SALTS = {
+    0x47b6137b, 0x44974d91, 0x8824ad5b, 0xa2b7289d, 0x705495c7, 0x2df1424b, 0x9efc4947, 0x5c6bfb31
+  };
+
+  private final FileSource source;
+  private final Cursor firstBlocks;
+  private final long blocksStart;
+  private final long blocks;
+
+  BloomFilter(FileSource source, long start) {
+    this.source = source;
+    firstBlocks =
+        source.fetch(new Extent(start, Math.min(FIRST_FETCH_BYTES, source.size() - start)));
+    BloomFilterHeader header = Thrift.read(new BloomFilterHeader(), firstBlocks, "bloom filter");
+    boolean isKnown =
+        header.algorithm.isSetBLOCK()
+            && header.hash.isSetXXHASH()
+            && header.compression.isSetUNCOMPRESSED();
+    blocksStart = start + firstBlocks.position();
+    blocks = isKnown && header.numBytes % BLOCK_BYTES == 0 ? header.numBytes / BLOCK_BYTES : 0;
+  }
+
+  /** Takes a value that the leaf holds unconverted, apart from its sign or a UUID's notation. */
+  boolean mayContain(Leaf leaf, Object value) {
+    ByteBuffer number =
+        ByteBuffer.allocate(leaf.isStoredAsBytes() ? 0 : leaf.width())
+            .order(ByteOrder.LITTLE_ENDIAN);
+    if (value instanceof Bytes bytes) {
+      return leaf.form() == Leaf.Form.UUID
+          ? mayContainUuid(bytes.toString())
+          : mayContain(bytes.array());
+    } else if (value instanceof Double real) {
+      // Zero and NaN each equal values with other bits.
+      return real == 0
+          || real.isNaN()
+          || mayContain(
+              (leaf.width() == Float.BYTES
+                      ? number.putFloat(real.floatValue())
+                      : number.putDouble(real))
+                  .array());
+    }
+    long integer = ((Number) value).longValue();
+    return mayContain(
+        (leaf.width() == Integer.BYTES ? number.putInt((int) integer) : number.putLong(integer))
+            .array());
+  }
+
+  private boolean mayContainUuid(String text) {
+    String digits = text.replace("-", "");
+    return digits.length() == 32
+        && digits.chars().allMatch(HexFormat::isHexDigit)
+        && mayContain(HexFormat.of().parseHex(digits));
+  }
+
+  private boolean mayContain(byte[] stored) {
+    if (blocks <= 0) {
+      return true;
+    }
+    long hash = new XxHash().hashBytes(stored);
+    long offset = (((hash >>> 32) * blocks) >>> 32) * BLOCK_BYTES;
+    Cursor block =
+        offset + BLOCK_BYTES <= firstBlocks.remaining()
+            ? new Cursor(firstBlocks.data(), firstBlocks.position() + (int) offset, BLOCK_BYTES)
+            : source.fetch(new Extent(blocksStart + offset, BLOCK_BYTES));
+    for (int salt : SALTS) {
+      if ((block.readInt() & (1 << (((int) hash * salt) >>> 27))) == 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+}

@@ -1,0 +1,166 @@
+package dev.coppice.storage.parquet.column;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.storage.parquet.encoding.Cursor;
+import dev.coppice.storage.parquet.encoding.FormatException;
+import dev.coppice.storage.parquet.encoding.HybridDecoder;
+import dev.coppice.storage.parquet.encoding.ValueDecoder;
+import dev.coppice.storage.parquet.encoding.Values;
+import dev.coppice.storage.parquet.metadata.Chunk;
+import dev.coppice.storage.parquet.page.FileSource;
+import dev.coppice.storage.parquet.page.PageHeader;
+import dev.coppice.storage.parquet.page.PageReader;
+import dev.coppice.storage.parquet.schema.Conversion;
+import dev.coppice.storage.parquet.schema.Leaf;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.vector.ConstantVector;
+import dev.coppice.storage.vector.FlatVector;
+import dev.coppice.storage.vector.Vector;
+import org.apache.parquet.format.Encoding;
+import org.jspecify.annotations.Nullable;
+
+/** Decodes the levels and values of one leaf, a page at a time, for chunk after chunk. */
+public final class ChunkDecoder {
+  private final Leaf leaf;
+  private final DataType type;
+  private final @Nullable Conversion conversion;
+  private final PageReader pages;
+  private final Dictionary dictionary = new Dictionary();
+  private final Values values = new Values();
+  private boolean isStarted;
+  private HybridDecoder repetitions = HybridDecoder.ofZeros();
+  private HybridDecoder definitions = repetitions;
+  private Encoding encoding = Encoding.PLAIN;
+  private boolean usesDictionary;
+  private @Nullable Cursor encoded;
+  private @Nullable ValueDecoder decoder;
+
+  /** Without a conversion, only the levels can be read. */
+  public ChunkDecoder(
+      Leaf leaf, DataType type, @Nullable Conversion conversion, FileSource source) {
+    this.leaf = leaf;
+    this.type = type;
+    this.conversion = conversion;
+    this.pages = new PageReader(source);
+  }
+
+  public Leaf leaf() {
+    return leaf;
+  }
+
+  public boolean reads(Leaf other, DataType as) {
+    return leaf == other && conversion != null && type.equals(as);
+  }
+
+  DataType type() {
+    return type;
+  }
+
+  /** Moves to a chunk, without fetching anything. */
+  public void open(Chunk chunk, long rows) {
+    if (leaf.repetition() == 0 && chunk.values() != rows) {
+      throw FormatException.unreadable("a column has %d values for %d rows", chunk.values(), rows);
+    }
+    pages.open(chunk, rows);
+    dictionary.clear();
+    isStarted = false;
+  }
+
+  /** Returns the chunk's dictionary, or null if it has none. */
+  public @Nullable FlatVector dictionary() {
+    start();
+    return dictionary.entries();
+  }
+
+  private void start() {
+    if (!isStarted) {
+      isStarted = true;
+      PageHeader header = pages.dictionaryPage();
+      if (header != null && conversion != null) {
+        dictionary.load(header, pages.load(header), leaf, conversion);
+      }
+    }
+  }
+
+  /** See {@link PageReader#jumpToward}. */
+  long jumpToward(long row, long reached) {
+    start();
+    return pages.jumpToward(row, reached);
+  }
+
+  @Nullable PageHeader nextPage() {
+    start();
+    return pages.nextDataPage();
+  }
+
+  /** Starts to decode the page whose header came last. */
+  void load(PageHeader header) {
+    Cursor page = pages.load(header);
+    repetitions = header.takeRepetitions(page, leaf.repetition());
+    definitions = header.takeDefinitions(page, leaf.definition());
+    encoding = header.encoding();
+    encoded = page;
+    decoder = null;
+    usesDictionary = encoding == Encoding.RLE_DICTIONARY || encoding == Encoding.PLAIN_DICTIONARY;
+    if (usesDictionary && conversion != null) {
+      dictionary.startPage(page);
+    }
+  }
+
+  HybridDecoder repetitions() {
+    return repetitions;
+  }
+
+  HybridDecoder definitions() {
+    return definitions;
+  }
+
+  void skipValues(int count) {
+    if (usesDictionary) {
+      dictionary.skip(count);
+    } else if (count > 0) {
+      decoder().skip(values, count);
+    }
+  }
+
+  /**
+   * Passes over the page's next {@code total} values, and puts those at the positions, or all if
+   * there are none, into the slots that are present.
+   */
+  Vector readValues(int total, int @Nullable [] positions, Presence presence) {
+    int count = presence.count();
+    if (usesDictionary) {
+      dictionary.readIds(total, positions, count);
+      if (dictionary.holdsStrings()) {
+        return dictionary.toVector(presence);
+      }
+    }
+    values.reserve(presence.size());
+    if (usesDictionary) {
+      dictionary.lookUp(values, count);
+    } else if (count == 0) {
+      skipValues(total);
+      return ConstantVector.of(type, null, presence.size());
+    } else {
+      if (positions == null) {
+        decoder().read(values, count);
+      } else {
+        decoder().pick(values, total, positions, count);
+      }
+      requireNonNull(conversion).apply(values, count);
+    }
+    if (presence.hasNulls()) {
+      values.spread(presence.slots(), count);
+    }
+    return values.toVector(presence.size(), presence.nulls());
+  }
+
+  /** Waits for the first value, since a page of only NULLs may lack its encoding's preamble. */
+  private ValueDecoder decoder() {
+    if (decoder == null) {
+      decoder = leaf.decoder(encoding, requireNonNull(encoded));
+    }
+    return decoder;
+  }
+}

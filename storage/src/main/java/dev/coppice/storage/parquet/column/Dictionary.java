@@ -1,0 +1,125 @@
+package dev.coppice.storage.parquet.column;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.storage.parquet.encoding.Cursor;
+import dev.coppice.storage.parquet.encoding.FormatException;
+import dev.coppice.storage.parquet.encoding.HybridDecoder;
+import dev.coppice.storage.parquet.encoding.Limit;
+import dev.coppice.storage.parquet.encoding.Values;
+import dev.coppice.storage.parquet.page.PageHeader;
+import dev.coppice.storage.parquet.schema.Conversion;
+import dev.coppice.storage.parquet.schema.Leaf;
+import dev.coppice.storage.type.Layout;
+import dev.coppice.storage.vector.DictionaryVector;
+import dev.coppice.storage.vector.FlatVector;
+import dev.coppice.storage.vector.Vector;
+import java.util.Arrays;
+import org.apache.parquet.format.Encoding;
+import org.jspecify.annotations.Nullable;
+
+/** The dictionary of the current chunk, in the table's type, and the ids of the current page. */
+final class Dictionary {
+  private final Values entries = new Values();
+  private int size = -1;
+  private @Nullable FlatVector strings;
+  private HybridDecoder page = HybridDecoder.ofZeros();
+  private int[] ids = {};
+  private int[] idsWithNulls = {};
+
+  void clear() {
+    size = -1;
+    strings = null;
+  }
+
+  void load(PageHeader header, Cursor contents, Leaf leaf, Conversion conversion) {
+    int count = header.values();
+    if (header.encoding() != Encoding.PLAIN && header.encoding() != Encoding.PLAIN_DICTIONARY) {
+      throw FormatException.unreadable(
+          "a dictionary can't have the encoding %s", header.encoding());
+    }
+    int leastBits = leaf.width() > 0 || leaf.isStoredAsBytes() ? Byte.SIZE : 1;
+    if ((long) count * leastBits > contents.remaining() * 8L) {
+      throw FormatException.unreadable(
+          "a dictionary of %d bytes claims %d entries", contents.remaining(), count);
+    }
+    entries.reserve(Limit.DICTIONARY.check(count) + 1);
+    leaf.decoder(Encoding.PLAIN, contents).read(entries, count);
+    conversion.apply(entries, count);
+    size = count;
+    if (entries.layout() == Layout.BYTES) {
+      boolean[] nulls = new boolean[size + 1];
+      nulls[size] = true;
+      entries.starts()[size] = 0;
+      entries.lengths()[size] = 0;
+      strings = entries.toVector(size + 1, nulls);
+    }
+  }
+
+  /** Returns the entries, or null if the chunk has no dictionary. */
+  @Nullable FlatVector entries() {
+    return size < 0 ? null : entries.toVector(size, null);
+  }
+
+  void startPage(Cursor contents) {
+    if (size < 0) {
+      throw FormatException.unreadable("a page refers to a dictionary that isn't there");
+    }
+    // A page of only NULLs may lack even the width.
+    page = new HybridDecoder(contents, contents.remaining() == 0 ? 0 : contents.readByte());
+  }
+
+  void skip(int count) {
+    page.skip(count);
+  }
+
+  /** Decodes the next {@code total} ids, or only those at the positions if there are any. */
+  void readIds(int total, int @Nullable [] positions, int count) {
+    if (ids.length < count) {
+      ids = new int[count + count / 2];
+    }
+    if (positions == null) {
+      page.read(ids, count);
+    } else {
+      page.pick(ids, total, positions, count);
+    }
+    if (1L << page.width() > size && !areBelow(ids, count, size)) {
+      throw FormatException.unreadable("an id is outside its dictionary of %d entries", size);
+    }
+  }
+
+  private static boolean areBelow(int[] ids, int count, int limit) {
+    int signs = 0;
+    for (int i = 0; i < count; i++) {
+      signs |= ids[i] | (limit - 1 - ids[i]);
+    }
+    return signs >= 0;
+  }
+
+  boolean holdsStrings() {
+    return strings != null;
+  }
+
+  /** Returns the strings that the latest ids stand for, with NULL as the last entry. */
+  Vector toVector(Presence presence) {
+    FlatVector dictionary = requireNonNull(strings);
+    if (!presence.hasNulls()) {
+      return new DictionaryVector(presence.size(), dictionary, ids, false);
+    }
+    if (idsWithNulls.length < presence.size()) {
+      idsWithNulls = new int[presence.slots().length];
+    }
+    int[] spread = idsWithNulls;
+    int[] slots = presence.slots();
+    Arrays.fill(spread, 0, presence.size(), size);
+    for (int i = 0; i < presence.count(); i++) {
+      spread[slots[i]] = ids[i];
+    }
+    return new DictionaryVector(presence.size(), dictionary, spread, true);
+  }
+
+  /** Writes the values that the latest ids stand for. */
+  void lookUp(Values into, int count) {
+    into.gather(entries, ids, count);
+  }
+}

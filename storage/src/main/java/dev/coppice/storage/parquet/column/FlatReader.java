@@ -1,0 +1,137 @@
+package dev.coppice.storage.parquet.column;
+
+import dev.coppice.storage.parquet.encoding.FormatException;
+import dev.coppice.storage.parquet.page.PageHeader;
+import dev.coppice.storage.vector.Vector;
+import java.util.Arrays;
+
+/** Reads a column that is not nested: a row is a value, and its one level says if it is NULL. */
+final class FlatReader implements ColumnReader {
+  private final ChunkDecoder chunk;
+  private final int presentLevel;
+  private final Presence presence = new Presence();
+  private final Pieces pieces;
+  private long[] bitmap = {};
+  private int[] positions = {};
+  private long nextRow;
+  private long pageEnd;
+
+  FlatReader(ChunkDecoder chunk) {
+    this.chunk = chunk;
+    this.presentLevel = chunk.leaf().definition();
+    this.pieces = new Pieces(chunk.type());
+  }
+
+  @Override
+  public void rewind() {
+    nextRow = 0;
+    pageEnd = 0;
+  }
+
+  @Override
+  public Vector read(long firstRow, int count) {
+    int inPage = seek(firstRow, count);
+    if (inPage == count) {
+      return readAll(count);
+    }
+    pieces.clear();
+    for (int done = 0; done < count; done += inPage) {
+      inPage = seek(firstRow + done, count - done);
+      pieces.add(readAll(inPage));
+    }
+    return pieces.build();
+  }
+
+  @Override
+  public Vector read(long firstRow, int[] rows, int count) {
+    if (positions.length < count) {
+      positions = new int[count + count / 2];
+    }
+    for (int from = 0; from < count; ) {
+      int span = seek(firstRow + rows[from], rows[count - 1] + 1 - rows[from]);
+      int found = Arrays.binarySearch(rows, from, count, rows[from] + span);
+      int to = found < 0 ? -found - 1 : found;
+      Vector piece = pick(span, rows, from, to);
+      if (to - from == count) {
+        return piece;
+      }
+      if (from == 0) {
+        pieces.clear();
+      }
+      pieces.add(piece);
+      from = to;
+    }
+    return pieces.build();
+  }
+
+  /** Moves to a row, and returns how many of the wanted rows from there on are in its page. */
+  private int seek(long row, int wanted) {
+    if (row >= pageEnd) {
+      loadPageOf(row);
+    }
+    if (row != nextRow) {
+      int gap = (int) (row - nextRow);
+      if (gap < 0) {
+        throw new IllegalStateException("A column was read twice in one batch");
+      }
+      chunk.skipValues(presentLevel == 0 ? gap : chunk.definitions().skipCountingOnes(gap));
+      nextRow = row;
+    }
+    return (int) Math.min(wanted, pageEnd - row);
+  }
+
+  private void loadPageOf(long row) {
+    pageEnd = chunk.jumpToward(row, pageEnd);
+    PageHeader header;
+    do {
+      header = chunk.nextPage();
+      if (header == null) {
+        throw FormatException.unreadable("its pages end after %d rows", pageEnd);
+      }
+      nextRow = pageEnd;
+      pageEnd += header.values();
+    } while (pageEnd <= row);
+    chunk.load(header);
+  }
+
+  private Vector readAll(int count) {
+    nextRow += count;
+    if (chunk.definitions().skipRunOf(presentLevel, count)) {
+      presence.setAll(count);
+    } else {
+      bitmap = chunk.definitions().readBitmap(bitmap, count);
+      presence.setFrom(bitmap, count);
+    }
+    return chunk.readValues(presence.count(), null, presence);
+  }
+
+  /** Reads some of the next {@code span} rows, of which {@code rows[from]} is the first. */
+  private Vector pick(int span, int[] rows, int from, int to) {
+    nextRow += span;
+    int origin = rows[from];
+    int[] picked = positions;
+    if (chunk.definitions().skipRunOf(presentLevel, span)) {
+      for (int i = from; i < to; i++) {
+        picked[i - from] = rows[i] - origin;
+      }
+      presence.setAll(to - from);
+      return chunk.readValues(span, picked, presence);
+    }
+    bitmap = chunk.definitions().readBitmap(bitmap, span);
+    presence.clear(to - from);
+    int word = 0;
+    int valuesBeforeWord = 0;
+    for (int i = from; i < to; i++) {
+      int row = rows[i] - origin;
+      for (; word < row >>> 6; word++) {
+        valuesBeforeWord += Long.bitCount(bitmap[word]);
+      }
+      picked[presence.count()] = valuesBeforeWord + Long.bitCount(bitmap[word] & ((1L << row) - 1));
+      presence.add((int) (bitmap[word] >>> row) & 1);
+    }
+    for (; word <= span >>> 6; word++) {
+      valuesBeforeWord += Long.bitCount(bitmap[word]);
+    }
+    return chunk.readValues(valuesBeforeWord, picked, presence);
+  }
+}

@@ -1,0 +1,141 @@
+package dev.coppice.storage.parquet.column;
+
+import dev.coppice.storage.parquet.encoding.FormatException;
+import dev.coppice.storage.parquet.page.PageHeader;
+import dev.coppice.storage.parquet.schema.Leaf;
+import dev.coppice.storage.vector.ConstantVector;
+import dev.coppice.storage.vector.Vector;
+
+/** Reads a leaf of a nested column, in which a row has any number of levels and may span pages. */
+final class LeafReader extends NestedReader {
+  private static final int BLOCK_SIZE = 1024;
+
+  private final ChunkDecoder chunk;
+  private final Leaf leaf;
+  private final Scope scope;
+  private final boolean readsValues;
+  private final Levels levels = new Levels();
+  private final Presence presence = new Presence();
+  private final Pieces pieces;
+
+  // Levels are decoded a block ahead, since only the start of the next row shows where one ends.
+  private final int[] repetitions = new int[BLOCK_SIZE];
+  private final int[] definitions = new int[BLOCK_SIZE];
+  private int next;
+  private int blockEnd;
+  private int leftInPage;
+  private long nextRow;
+
+  /** A leaf that is read only for its levels gives a NULL for each slot. */
+  LeafReader(ChunkDecoder chunk, Scope scope, boolean readsValues) {
+    this.chunk = chunk;
+    this.leaf = chunk.leaf();
+    this.scope = scope;
+    this.readsValues = readsValues;
+    this.pieces = new Pieces(chunk.type());
+  }
+
+  @Override
+  public void rewind() {
+    restartAt(0);
+  }
+
+  private void restartAt(long row) {
+    nextRow = row;
+    next = 0;
+    blockEnd = 0;
+    leftInPage = 0;
+  }
+
+  @Override
+  Levels levels() {
+    return levels;
+  }
+
+  @Override
+  public Vector read(long firstRow, int count) {
+    long reached = chunk.jumpToward(firstRow, nextRow);
+    if (reached != nextRow) {
+      restartAt(reached);
+    }
+    if (nextRow < firstRow) {
+      advanceTo(firstRow, false);
+    }
+    levels.size = 0;
+    pieces.clear();
+    advanceTo(firstRow + count, true);
+    if (levels.repetitions[0] != 0) {
+      throw FormatException.unreadable("a column starts in the middle of a row");
+    }
+    return readsValues ? pieces.build() : ConstantVector.of(chunk.type(), null, countSlots());
+  }
+
+  private void advanceTo(long row, boolean keeps) {
+    while (next < blockEnd || decodeBlock(row, keeps)) {
+      int from = next;
+      for (; next < blockEnd && (repetitions[next] != 0 || nextRow < row); next++) {
+        nextRow += repetitions[next] == 0 ? 1 : 0;
+      }
+      consume(from, next, keeps);
+      if (next < blockEnd) {
+        return;
+      }
+    }
+    if (nextRow < row) {
+      throw FormatException.unreadable("its pages end after %d rows", nextRow);
+    }
+  }
+
+  /** Returns false if there is nothing more before the row. */
+  private boolean decodeBlock(long row, boolean keeps) {
+    boolean hasLevelPerRow = leaf.repetition() == 0;
+    while (leftInPage == 0) {
+      PageHeader header = hasLevelPerRow && nextRow == row ? null : chunk.nextPage();
+      if (header == null) {
+        return false;
+      }
+      if (hasLevelPerRow && !keeps && nextRow + header.values() <= row) {
+        nextRow += header.values();
+      } else {
+        chunk.load(header);
+        leftInPage = header.values();
+      }
+    }
+    next = 0;
+    blockEnd = Math.min(leftInPage, BLOCK_SIZE);
+    leftInPage -= blockEnd;
+    chunk.repetitions().read(repetitions, blockEnd);
+    chunk.definitions().read(definitions, blockEnd);
+    return true;
+  }
+
+  private void consume(int from, int to, boolean keeps) {
+    presence.clear(to - from);
+    for (int i = from; i < to; i++) {
+      if (definitions[i] > leaf.definition() || repetitions[i] > leaf.repetition()) {
+        throw FormatException.unreadable("a level is deeper than the schema");
+      }
+      if (definitions[i] >= scope.definition()) {
+        presence.add(definitions[i] == leaf.definition() ? 1 : 0);
+      }
+    }
+    if (keeps) {
+      levels.append(repetitions, definitions, from, to);
+    }
+    if (readsValues && presence.size() > 0) {
+      if (keeps) {
+        pieces.add(chunk.readValues(presence.count(), null, presence));
+      } else {
+        chunk.skipValues(presence.count());
+      }
+    }
+  }
+
+  private int countSlots() {
+    int slots = 0;
+    for (int i = 0; i < levels.size; i++) {
+      slots += levels.definitions[i] >= scope.definition() ? 1 : 0;
+    }
+    return slots;
+  }
+}

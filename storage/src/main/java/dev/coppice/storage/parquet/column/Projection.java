@@ -1,0 +1,128 @@
+package dev.coppice.storage.parquet.column;
+
+import dev.coppice.storage.parquet.encoding.FormatException;
+import dev.coppice.storage.parquet.page.FileSource;
+import dev.coppice.storage.parquet.schema.Calendars;
+import dev.coppice.storage.parquet.schema.Conversion;
+import dev.coppice.storage.parquet.schema.FileSchema;
+import dev.coppice.storage.parquet.schema.Group;
+import dev.coppice.storage.parquet.schema.Leaf;
+import dev.coppice.storage.parquet.schema.Node;
+import dev.coppice.storage.parquet.schema.Repeated;
+import dev.coppice.storage.type.ArrayType;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Field;
+import dev.coppice.storage.type.MapType;
+import dev.coppice.storage.type.SimpleType;
+import dev.coppice.storage.type.StructType;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The readers for a scan's columns in the files of one schema, and the leaves behind them. */
+public final class Projection {
+  private final FileSchema schema;
+  private final Calendars calendars;
+  private final FileSource source;
+  private final List<ColumnReader> readers = new ArrayList<>();
+  private final List<ChunkDecoder> leaves = new ArrayList<>();
+
+  public Projection(
+      List<Field> columns, FileSchema schema, Calendars calendars, FileSource source) {
+    this.schema = schema;
+    this.calendars = calendars;
+    this.source = source;
+    for (Field column : columns) {
+      readers.add(column(column, schema.root().child(column.name())));
+    }
+  }
+
+  public boolean suits(FileSchema otherSchema, Calendars otherCalendars) {
+    return schema == otherSchema
+        && (calendars == otherCalendars || calendars.equals(otherCalendars));
+  }
+
+  public List<ColumnReader> readers() {
+    return readers;
+  }
+
+  public List<ChunkDecoder> leaves() {
+    return leaves;
+  }
+
+  private ColumnReader column(Field column, @Nullable Node node) {
+    if (node == null || node.type() == SimpleType.VOID) {
+      return new NullReader(column.type());
+    }
+    if (node instanceof Leaf leaf) {
+      return new FlatReader(decoder(column.name(), leaf, column.type()));
+    }
+    return nested(column.name(), node, column.type(), Scope.ROWS);
+  }
+
+  private NestedReader nested(String path, Node node, DataType type, Scope scope) {
+    if (node.type() == SimpleType.VOID) {
+      return levelsOnly(node.firstLeaf(), type, scope);
+    } else if (node instanceof Leaf leaf) {
+      return new LeafReader(decoder(path, leaf, type), scope, true);
+    } else if (node instanceof Group group && type instanceof StructType struct) {
+      return struct(path, group, struct, scope);
+    } else if (node instanceof Repeated list
+        && node.type() instanceof ArrayType
+        && type instanceof ArrayType array) {
+      return new ListReader(
+          scope,
+          list,
+          nested(path + ".element", list.element(), array.element(), Scope.elementsOf(list)));
+    } else if (node instanceof Repeated list
+        && node.type() instanceof MapType
+        && type instanceof MapType map) {
+      return new ListReader(
+          scope, list, nested(path, list.element(), map.entry(), Scope.elementsOf(list)));
+    }
+    throw misfit(path, node, type);
+  }
+
+  private NestedReader struct(String path, Group group, StructType type, Scope scope) {
+    List<ColumnReader> fields = new ArrayList<>();
+    NestedReader shape = null;
+    for (Field field : type.fields()) {
+      Node child = field.type() == SimpleType.VOID ? null : group.child(field.name());
+      if (child == null) {
+        fields.add(new NullReader(field.type()));
+      } else {
+        shape = nested(path + "." + field.name(), child, field.type(), scope);
+        fields.add(shape);
+      }
+    }
+    return new StructReader(
+        scope,
+        group.definition(),
+        fields,
+        shape != null ? shape : levelsOnly(group.firstLeaf(), SimpleType.VOID, scope));
+  }
+
+  private NestedReader levelsOnly(Leaf leaf, DataType type, Scope scope) {
+    return new LeafReader(add(new ChunkDecoder(leaf, type, null, source)), scope, false);
+  }
+
+  private ChunkDecoder decoder(String path, Leaf leaf, DataType type) {
+    Conversion conversion = Conversion.of(leaf, calendars, type);
+    if (conversion == null) {
+      throw misfit(path, leaf, type);
+    }
+    return add(new ChunkDecoder(leaf, type, conversion, source));
+  }
+
+  private ChunkDecoder add(ChunkDecoder decoder) {
+    leaves.add(decoder);
+    return decoder;
+  }
+
+  private static FormatException misfit(String path, Node node, DataType type) {
+    return FormatException.unreadable(
+        "the column %s is %s in this file, but %s in the table. If the table's schema came from a"
+            + " sample of its files, set schema_merge=all",
+        path, node.type(), type);
+  }
+}

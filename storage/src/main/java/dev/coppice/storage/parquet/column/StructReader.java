@@ -1,0 +1,60 @@
+package dev.coppice.storage.parquet.column;
+
+import dev.coppice.storage.vector.StructVector;
+import dev.coppice.storage.vector.Vector;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Reads structs, or the entries of a map. */
+final class StructReader extends NestedReader {
+  private final Scope scope;
+  private final int definition;
+  private final List<ColumnReader> fields;
+  private final NestedReader shape;
+  private final Presence presence = new Presence();
+
+  /** The shape is one of the fields, unless none of them is read from the file. */
+  StructReader(Scope scope, int definition, List<ColumnReader> fields, NestedReader shape) {
+    this.scope = scope;
+    this.definition = definition;
+    this.fields = fields;
+    this.shape = shape;
+  }
+
+  @Override
+  public void rewind() {
+    for (ColumnReader field : fields) {
+      if (field != shape) {
+        field.rewind();
+      }
+    }
+    shape.rewind();
+  }
+
+  @Override
+  Levels levels() {
+    return shape.levels();
+  }
+
+  @Override
+  public Vector read(long firstRow, int count) {
+    Vector shaping = shape.read(firstRow, count);
+    Levels levels = levels();
+    presence.clear(levels.size);
+    for (int i = 0; i < levels.size; i++) {
+      if (scope.startsSlot(levels.repetitions[i], levels.definitions[i])) {
+        presence.add(levels.definitions[i] >= definition ? 1 : 0);
+      }
+    }
+    int size = presence.size();
+    List<Vector> vectors = new ArrayList<>(fields.size());
+    for (ColumnReader field : fields) {
+      Vector vector =
+          field == shape
+              ? shaping
+              : field.read(firstRow, field instanceof NullReader ? size : count);
+      vectors.add(checkSize(vector, size));
+    }
+    return new StructVector(size, vectors, presence.nulls());
+  }
+}

@@ -1,0 +1,128 @@
+package dev.coppice.storage.parquet.encoding;
+
+import java.util.Arrays;
+import org.apache.parquet.format.Type;
+
+/** PLAIN values of a fixed width, any of which can be reached directly. */
+final class PlainDecoder implements ValueDecoder {
+  private final Type type;
+  private final int width;
+  private final Cursor page;
+
+  PlainDecoder(Type type, int width, Cursor page) {
+    this.type = type;
+    this.width = width;
+    this.page = page;
+  }
+
+  /** Turns BYTE_STREAM_SPLIT, which has all first bytes, then all second bytes, into PLAIN. */
+  static Cursor joinStreams(Cursor page, int width) {
+    int length = page.remaining();
+    if (length % width != 0) {
+      throw FormatException.unreadable("%d bytes don't split into %d streams", length, width);
+    }
+    int count = length / width;
+    byte[] streams = page.data();
+    byte[] joined = Buffers.allocate(length);
+    for (int stream = 0; page.remaining() > 0; stream++) {
+      int start = page.take(count);
+      for (int i = 0; i < count; i++) {
+        joined[i * width + stream] = streams[start + i];
+      }
+    }
+    return new Cursor(joined, 0, length);
+  }
+
+  @Override
+  public void read(Values into, int count) {
+    byte[] data = page.data();
+    int start = page.take((long) count * width);
+    switch (type) {
+      case INT32 -> readInts(data, start, into.asLongs(), count);
+      case INT64 -> readLongs(data, start, into.asLongs(), count);
+      case FLOAT -> readFloats(data, start, into.asDoubles(), count);
+      case DOUBLE -> readDoubles(data, start, into.asDoubles(), count);
+      default -> {
+        int[] starts = fixedLengthStrings(into, count);
+        for (int i = 0; i < count; i++) {
+          starts[i] = start + i * width;
+        }
+      }
+    }
+  }
+
+  private static void readInts(byte[] data, int start, long[] into, int count) {
+    for (int i = 0; i < count; i++) {
+      into[i] = Buffers.getInt(data, start + i * Integer.BYTES);
+    }
+  }
+
+  private static void readLongs(byte[] data, int start, long[] into, int count) {
+    for (int i = 0; i < count; i++) {
+      into[i] = Buffers.getLong(data, start + i * Long.BYTES);
+    }
+  }
+
+  private static void readFloats(byte[] data, int start, double[] into, int count) {
+    for (int i = 0; i < count; i++) {
+      into[i] = Float.intBitsToFloat(Buffers.getInt(data, start + i * Float.BYTES));
+    }
+  }
+
+  private static void readDoubles(byte[] data, int start, double[] into, int count) {
+    for (int i = 0; i < count; i++) {
+      into[i] = Double.longBitsToDouble(Buffers.getLong(data, start + i * Double.BYTES));
+    }
+  }
+
+  @Override
+  public void pick(Values into, int total, int[] positions, int count) {
+    byte[] data = page.data();
+    int start = page.take((long) total * width);
+    switch (type) {
+      case INT32 -> {
+        long[] longs = into.asLongs();
+        for (int i = 0; i < count; i++) {
+          longs[i] = Buffers.getInt(data, start + positions[i] * Integer.BYTES);
+        }
+      }
+      case INT64 -> {
+        long[] longs = into.asLongs();
+        for (int i = 0; i < count; i++) {
+          longs[i] = Buffers.getLong(data, start + positions[i] * Long.BYTES);
+        }
+      }
+      case FLOAT -> {
+        double[] doubles = into.asDoubles();
+        for (int i = 0; i < count; i++) {
+          doubles[i] =
+              Float.intBitsToFloat(Buffers.getInt(data, start + positions[i] * Float.BYTES));
+        }
+      }
+      case DOUBLE -> {
+        double[] doubles = into.asDoubles();
+        for (int i = 0; i < count; i++) {
+          doubles[i] =
+              Double.longBitsToDouble(Buffers.getLong(data, start + positions[i] * Double.BYTES));
+        }
+      }
+      default -> {
+        int[] starts = fixedLengthStrings(into, count);
+        for (int i = 0; i < count; i++) {
+          starts[i] = start + positions[i] * width;
+        }
+      }
+    }
+  }
+
+  private int[] fixedLengthStrings(Values into, int count) {
+    into.asBytes(page.data());
+    Arrays.fill(into.lengths(), 0, count, width);
+    return into.starts();
+  }
+
+  @Override
+  public void skip(Values scratch, int count) {
+    page.take((long) count * width);
+  }
+}

@@ -1,0 +1,162 @@
+package dev.coppice.storage.parquet.encoding;
+
+import dev.coppice.storage.type.Layout;
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.BytesVector;
+import dev.coppice.storage.vector.DoubleVector;
+import dev.coppice.storage.vector.FlatVector;
+import dev.coppice.storage.vector.LongVector;
+import dev.coppice.storage.vector.WideVector;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reusable arrays that decoders fill and conversions rewrite in place. The {@code as} methods
+ * choose the layout, and leave the arrays of the other layouts readable.
+ */
+public final class Values {
+  private Layout layout = Layout.LONG;
+  private int capacity;
+  private long[] longs = {};
+  private long[] highs = {};
+  private double[] doubles = {};
+  private byte[] data = {};
+  private int[] starts = {};
+  private int[] lengths = {};
+
+  /** Makes room for the next values, which may cost the present ones. */
+  public void reserve(int count) {
+    if (count > capacity) {
+      capacity = count + Math.min(count, Batch.DEFAULT_SIZE) / 2;
+    }
+  }
+
+  public Layout layout() {
+    return layout;
+  }
+
+  public long[] asLongs() {
+    layout = Layout.LONG;
+    longs = longs.length < capacity ? new long[capacity] : longs;
+    return longs;
+  }
+
+  /** Returns the high halves of decimals whose low halves are in {@link #longs}. */
+  public long[] asWide() {
+    layout = Layout.WIDE;
+    highs = highs.length < capacity ? new long[capacity] : highs;
+    return highs;
+  }
+
+  public double[] asDoubles() {
+    layout = Layout.DOUBLE;
+    doubles = doubles.length < capacity ? new double[capacity] : doubles;
+    return doubles;
+  }
+
+  /**
+   * Makes the values stretches of this array, to be set in {@link #starts} and {@link #lengths}.
+   */
+  public void asBytes(byte[] array) {
+    layout = Layout.BYTES;
+    data = array;
+    if (starts.length < capacity) {
+      starts = new int[capacity];
+      lengths = new int[capacity];
+    }
+  }
+
+  public long[] longs() {
+    return longs;
+  }
+
+  public byte[] data() {
+    return data;
+  }
+
+  public int[] starts() {
+    return starts;
+  }
+
+  public int[] lengths() {
+    return lengths;
+  }
+
+  /** Takes the numbers or strings at these positions. If they ascend, the source may be this. */
+  public void gather(Values source, int[] positions, int count) {
+    switch (source.layout) {
+      case DOUBLE -> gather(source.doubles, positions, count, asDoubles());
+      case BYTES -> {
+        asBytes(source.data);
+        gather(source.starts, positions, count, starts);
+        gather(source.lengths, positions, count, lengths);
+      }
+      case WIDE -> {
+        gather(source.longs, positions, count, asLongs());
+        gather(source.highs, positions, count, asWide());
+      }
+      default -> gather(source.longs, positions, count, asLongs());
+    }
+  }
+
+  private static void gather(long[] from, int[] positions, int count, long[] to) {
+    for (int i = 0; i < count; i++) {
+      to[i] = from[positions[i]];
+    }
+  }
+
+  private static void gather(double[] from, int[] positions, int count, double[] to) {
+    for (int i = 0; i < count; i++) {
+      to[i] = from[positions[i]];
+    }
+  }
+
+  private static void gather(int[] from, int[] positions, int count, int[] to) {
+    for (int i = 0; i < count; i++) {
+      to[i] = from[positions[i]];
+    }
+  }
+
+  /** Moves the first values out to ascending slots, which leaves gaps for NULLs. */
+  public void spread(int[] slots, int count) {
+    switch (layout) {
+      case DOUBLE -> spread(doubles, slots, count);
+      case BYTES -> {
+        spread(starts, slots, count);
+        spread(lengths, slots, count);
+      }
+      case WIDE -> {
+        spread(longs, slots, count);
+        spread(highs, slots, count);
+      }
+      default -> spread(longs, slots, count);
+    }
+  }
+
+  private static void spread(long[] values, int[] slots, int count) {
+    for (int i = count - 1; i >= 0; i--) {
+      values[slots[i]] = values[i];
+    }
+  }
+
+  private static void spread(double[] values, int[] slots, int count) {
+    for (int i = count - 1; i >= 0; i--) {
+      values[slots[i]] = values[i];
+    }
+  }
+
+  private static void spread(int[] values, int[] slots, int count) {
+    for (int i = count - 1; i >= 0; i--) {
+      values[slots[i]] = values[i];
+    }
+  }
+
+  /** Wraps the arrays without copying them. */
+  public FlatVector toVector(int size, boolean @Nullable [] nulls) {
+    return switch (layout) {
+      case DOUBLE -> new DoubleVector(size, doubles, nulls);
+      case BYTES -> new BytesVector(size, data, starts, lengths, nulls);
+      case WIDE -> new WideVector(size, highs, longs, nulls);
+      default -> new LongVector(size, longs, nulls);
+    };
+  }
+}

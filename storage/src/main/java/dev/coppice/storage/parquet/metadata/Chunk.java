@@ -1,0 +1,23 @@
+package dev.coppice.storage.parquet.metadata;
+
+import org.apache.parquet.format.CompressionCodec;
+
+/**
+ * The pages of one leaf in one row group.
+ *
+ * @param values the number of levels, which counts NULLs and empty lists too
+ * @param dictionaryBytes the size of a dictionary that holds every value; otherwise zero
+ * @param bloomFilterStart zero if there is none
+ */
+public record Chunk(
+    CompressionCodec codec,
+    Extent pages,
+    long values,
+    long uncompressedBytes,
+    long dictionaryBytes,
+    long bloomFilterStart,
+    Extent columnIndex,
+    Extent offsetIndex) {
+  public static final Chunk EMPTY =
+      new Chunk(CompressionCodec.UNCOMPRESSED, Extent.NONE, 0, 0, 0, 0, Extent.NONE, Extent.NONE);
+}

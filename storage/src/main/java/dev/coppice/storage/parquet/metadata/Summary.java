@@ -1,0 +1,74 @@
+package dev.coppice.storage.parquet.metadata;
+
+import dev.coppice.storage.parquet.encoding.Buffers;
+import dev.coppice.storage.parquet.encoding.Cursor;
+import dev.coppice.storage.parquet.encoding.FormatException;
+import dev.coppice.storage.parquet.encoding.Values;
+import dev.coppice.storage.parquet.schema.Conversion;
+import dev.coppice.storage.parquet.schema.Leaf;
+import dev.coppice.storage.predicate.Bounds;
+import dev.coppice.storage.type.Boxed;
+import dev.coppice.storage.type.Bytes;
+import org.apache.parquet.format.Encoding;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The statistics of a chunk or a page, with the bounds as they are stored. A count of -1 is
+ * unknown.
+ *
+ * @param values the number of rows, NULL or not
+ */
+public record Summary(
+    long values, long nulls, long nans, long distinct, @Nullable Bytes min, @Nullable Bytes max) {
+  /**
+   * Returns what is certain once the values have gone through a conversion that keeps their order.
+   */
+  public Bounds toBounds(Leaf leaf, Conversion conversion) {
+    if (nulls == values && leaf.definition() > 0 && min == null && max == null) {
+      return Bounds.ONLY_NULLS;
+    }
+    // Some writers don't count the rows in which an enclosing struct is NULL.
+    boolean mayHaveNulls = leaf.definition() > 0 && (nulls != 0 || leaf.isNested());
+    Bounds unbounded = new Bounds(null, null, mayHaveNulls, true);
+    try {
+      Object low = decode(min, leaf, conversion);
+      Object high = decode(max, leaf, conversion);
+      if (isNaN(low) || isNaN(high) || (high != null && Boxed.compare(low, high) > 0)) {
+        return unbounded;
+      }
+      // NaN is the greatest value, but writers leave it out of the bounds.
+      return new Bounds(
+          low, leaf.type().isFloating() && nans != 0 ? null : high, mayHaveNulls, true);
+    } catch (FormatException | ArithmeticException notAValue) {
+      return unbounded;
+    }
+  }
+
+  private static boolean isNaN(@Nullable Object value) {
+    return value instanceof Double number && number.isNaN();
+  }
+
+  private static @Nullable Object decode(@Nullable Bytes bound, Leaf leaf, Conversion conversion) {
+    if (bound == null) {
+      return null;
+    }
+    if (leaf.isStoredAsBytes() && leaf.form() == Leaf.Form.SAME) {
+      return bound;
+    }
+    int length = bound.array().length;
+    if (leaf.width() > 0 && length != leaf.width()) {
+      throw FormatException.unreadable("a bound has %d bytes", length);
+    }
+    byte[] padded = Buffers.grow(bound.array(), length);
+    Values values = new Values();
+    values.reserve(1);
+    if (leaf.isStoredAsBytes()) {
+      values.asBytes(padded);
+      values.lengths()[0] = length;
+    } else {
+      leaf.decoder(Encoding.PLAIN, new Cursor(padded, 0, length)).read(values, 1);
+    }
+    conversion.apply(values, 1);
+    return values.toVector(1, null).getBoxed(0);
+  }
+}

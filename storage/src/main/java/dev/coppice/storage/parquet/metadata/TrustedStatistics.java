@@ -1,0 +1,89 @@
+package dev.coppice.storage.parquet.metadata;
+
+import dev.coppice.storage.parquet.schema.Leaf;
+import dev.coppice.storage.type.Bytes;
+import java.util.Arrays;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.ColumnOrder;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.Statistics;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps only those bounds of a footer that are known to be in the order in which SQL compares. */
+final class TrustedStatistics {
+  private final FileMetaData file;
+
+  TrustedStatistics(FileMetaData file) {
+    this.file = file;
+  }
+
+  /** Says whether the leaf's {@code min_value}, {@code max_value} and column index can be used. */
+  boolean isOrdered(Leaf leaf) {
+    boolean hasOrder =
+        switch (leaf.form()) {
+          case INT96, OPAQUE, UNREADABLE -> false;
+          // Until it took Arrow's name, the C++ writer compared such decimals wrongly.
+          case DECIMAL_BYTES -> !String.valueOf(file.created_by).startsWith("parquet-cpp version");
+          default -> true;
+        };
+    if (!hasOrder || leaf.repetition() > 0) {
+      return false;
+    }
+    if (leaf.index() >= file.getColumn_ordersSize()) {
+      return isSignedNumber(leaf);
+    }
+    ColumnOrder order = file.column_orders.get(leaf.index());
+    return order.isSetTYPE_ORDER()
+        || (order.isSetIEEE_754_TOTAL_ORDER() && leaf.type().isFloating());
+  }
+
+  /** The deprecated bounds, and those of files that name no order, compare everything as signed. */
+  private static boolean isSignedNumber(Leaf leaf) {
+    return !leaf.isStoredAsBytes() && leaf.form() != Leaf.Form.UNSIGNED;
+  }
+
+  Summary summarize(Leaf leaf, ColumnMetaData chunk) {
+    Statistics statistics = chunk.statistics;
+    if (statistics == null || leaf.repetition() > 0) {
+      return new Summary(chunk.num_values, -1, -1, -1, null, null);
+    }
+    byte[] min = null;
+    byte[] max = null;
+    if (isOrdered(leaf)) {
+      boolean isCurrent = statistics.isSetMin_value() || statistics.isSetMax_value();
+      if (isCurrent) {
+        min = statistics.getMin_value();
+        max = statistics.getMax_value();
+      } else if (isSignedNumber(leaf)) {
+        min = statistics.getMin();
+        max = statistics.getMax();
+      }
+    }
+    boolean isText = leaf.isStoredAsBytes() && leaf.form() == Leaf.Form.SAME;
+    if (statistics.isSetIs_min_value_exact() && !statistics.is_min_value_exact && !isText) {
+      min = null;
+    }
+    if (max != null && statistics.isSetIs_max_value_exact() && !statistics.is_max_value_exact) {
+      max = isText ? afterAllStartingWith(max) : null;
+    }
+    return new Summary(
+        chunk.num_values,
+        statistics.isSetNull_count() ? statistics.null_count : -1,
+        statistics.isSetNan_count() ? statistics.nan_count : -1,
+        statistics.isSetDistinct_count() ? statistics.distinct_count : -1,
+        min == null ? null : new Bytes(min),
+        max == null ? null : new Bytes(max));
+  }
+
+  /** A shortened maximum should have been rounded up. This bound holds even if it was only cut. */
+  private static byte @Nullable [] afterAllStartingWith(byte[] prefix) {
+    for (int last = prefix.length - 1; last >= 0; last--) {
+      if (prefix[last] != (byte) 0xFF) {
+        byte[] successor = Arrays.copyOf(prefix, last + 1);
+        successor[last]++;
+        return successor;
+      }
+    }
+    return null;
+  }
+}

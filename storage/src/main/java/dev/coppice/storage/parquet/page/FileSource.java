@@ -1,0 +1,152 @@
+package dev.coppice.storage.parquet.page;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.storage.io.DataFile;
+import dev.coppice.storage.io.OpenFile;
+import dev.coppice.storage.parquet.encoding.Buffers;
+import dev.coppice.storage.parquet.encoding.Cursor;
+import dev.coppice.storage.parquet.encoding.FormatException;
+import dev.coppice.storage.parquet.encoding.Limit;
+import dev.coppice.storage.parquet.metadata.Chunk;
+import dev.coppice.storage.parquet.metadata.Extent;
+import io.airlift.compress.Decompressor;
+import io.airlift.compress.zstd.ZstdDecompressor;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The file that a scan is at. It is opened by the first fetch, and every fetch is counted. */
+public final class FileSource implements AutoCloseable {
+  private static final int MAX_SHARED_BYTES = 256 << 10;
+
+  /** Reading this much that nobody wants costs about as much as another call would. */
+  private static final int TOLERATED_GAP = 32 << 10;
+
+  private static final int TOTAL_READ_AHEAD = 16 << 20;
+  private static final int MAX_READ_AHEAD = 1 << 20;
+  private static final int MIN_READ_AHEAD = 8 << 10;
+
+  private final Window shared = new Window();
+  private Extent sharedExtent = Extent.NONE;
+  private int readAhead;
+  private @Nullable DataFile file;
+  private @Nullable OpenFile open;
+  private boolean expectsJumps;
+  private @Nullable Decompressor zstd;
+  private long bytesRead;
+  private long dataPagesRead;
+
+  /** Moves to a row group, of which these chunks may be read. Small ones are fetched together. */
+  public void moveTo(DataFile next, List<Chunk> chunks) {
+    if (!next.equals(file)) {
+      close();
+      file = next;
+    }
+    long start = next.size();
+    long end = 0;
+    long worthwhile = -TOLERATED_GAP;
+    for (Chunk chunk : chunks) {
+      if (chunk.pages().isWithin(next.size())) {
+        start = Math.min(start, chunk.pages().start());
+        end = Math.max(end, chunk.pages().end());
+        worthwhile += chunk.pages().length() + TOLERATED_GAP;
+      }
+    }
+    shared.clear();
+    expectsJumps = false;
+    boolean isShared = start < end && end - start <= Math.min(worthwhile, MAX_SHARED_BYTES);
+    sharedExtent = isShared ? new Extent(start, end - start) : Extent.NONE;
+    readAhead =
+        Math.max(MIN_READ_AHEAD, Math.min(MAX_READ_AHEAD, TOTAL_READ_AHEAD / (chunks.size() + 1)));
+  }
+
+  /** Says that pages will be left out, so that offset indexes pay and reading far ahead doesn't. */
+  public void expectJumps(boolean expected) {
+    expectsJumps = expected;
+  }
+
+  boolean jumpsIn(Chunk chunk) {
+    return expectsJumps && chunk.offsetIndex().exists();
+  }
+
+  /** Its tables are large, so all columns share one. */
+  Decompressor zstd() {
+    if (zstd == null) {
+      zstd = new ZstdDecompressor();
+    }
+    return zstd;
+  }
+
+  public long size() {
+    return requireNonNull(file).size();
+  }
+
+  /** Fetches an index or a part of a bloom filter. */
+  public Cursor fetch(Extent extent) {
+    check(extent);
+    int length = Limit.METADATA.check(extent.length());
+    byte[] bytes = Buffers.allocate(length);
+    read(extent.start(), bytes, 0, length);
+    return new Cursor(bytes, 0, length);
+  }
+
+  /**
+   * Returns at least {@code length} bytes, in the caller's window or in the shared one. What
+   * follows them in the chunk is fetched too, though little of it if the caller is going to jump.
+   */
+  Cursor fetch(Window own, long position, int length, Chunk chunk) {
+    if (position >= sharedExtent.start() && position + length <= sharedExtent.end()) {
+      if (!shared.covers(position, length)) {
+        shared.fill(this, sharedExtent.start(), (int) sharedExtent.length());
+      }
+      return shared.from(position);
+    }
+    if (!own.covers(position, length)) {
+      check(new Extent(position, length));
+      long ahead =
+          Math.min(
+              chunk.pages().end() - position,
+              (long) length + (jumpsIn(chunk) ? MIN_READ_AHEAD : readAhead));
+      own.fill(this, position, Math.max(Limit.PAGE.check(length), (int) ahead));
+    }
+    return own.from(position);
+  }
+
+  void check(Extent extent) {
+    if (!extent.isWithin(size())) {
+      throw FormatException.unreadable(
+          "it points to %d bytes at offset %d, but has only %d",
+          extent.length(), extent.start(), size());
+    }
+  }
+
+  void read(long position, byte[] into, int offset, int length) {
+    if (open == null) {
+      open = requireNonNull(file).open();
+    }
+    open.read(position, into, offset, length);
+    open.checkUnchanged();
+    bytesRead += length;
+  }
+
+  void countDataPage() {
+    dataPagesRead++;
+  }
+
+  public long bytesRead() {
+    return bytesRead;
+  }
+
+  public long dataPagesRead() {
+    return dataPagesRead;
+  }
+
+  @Override
+  public void close() {
+    OpenFile closing = open;
+    open = null;
+    if (closing != null) {
+      closing.close();
+    }
+  }
+}

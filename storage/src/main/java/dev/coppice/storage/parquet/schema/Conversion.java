@@ -1,0 +1,31 @@
+package dev.coppice.storage.parquet.schema;
+
+import dev.coppice.storage.parquet.encoding.Values;
+import dev.coppice.storage.type.DataType;
+import org.jspecify.annotations.Nullable;
+
+/** Rewrites values in place, on their way from a page or a statistic to the table's type. */
+@FunctionalInterface
+public interface Conversion {
+  Conversion NONE = (values, count) -> {};
+
+  void apply(Values values, int count);
+
+  /** Returns the whole way from what a leaf stores to a type, or null if it doesn't widen to it. */
+  static @Nullable Conversion of(Leaf leaf, Calendars calendars, DataType target) {
+    Conversion widening = Widening.between(leaf.type(), target);
+    return widening == null
+        ? null
+        : StoredForms.toSql(leaf).then(calendars.toProleptic(leaf)).then(widening);
+  }
+
+  default Conversion then(Conversion next) {
+    if (this == NONE || next == NONE) {
+      return this == NONE ? next : this;
+    }
+    return (values, count) -> {
+      apply(values, count);
+      next.apply(values, count);
+    };
+  }
+}
