@@ -287,5 +287,15 @@
         </plugins>
       </build>
     </profile>
+    <!-- Builds the jar, then the driver module runs the demo. -->
+    <profile>
+      <id>demo</id>
+      <properties>
+        <skipTests>true</skipTests>
+      </properties>
+      <build>
+        <defaultGoal>package</defaultGoal>
+      </build>
+    </profile>
   </profiles>
 </project>

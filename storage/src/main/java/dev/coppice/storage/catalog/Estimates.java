@@ -71,14 +71,15 @@ final class Estimates {
     if (bounds.min() == null || bounds.max() == null) {
       return;
     }
+    boolean lower = min == null || Boxed.compare(bounds.min(), min) < 0;
+    boolean higher = max == null || Boxed.compare(bounds.max(), max) > 0;
     rowGroups++;
-    if (max == null
-        || Boxed.compare(bounds.min(), max) > 0
-        || Boxed.compare(bounds.max(), min) < 0) {
+    if ((higher && Boxed.compare(bounds.min(), max) >= 0)
+        || (lower && Boxed.compare(bounds.max(), min) <= 0)) {
       rowGroupsBeyondTheRest++;
     }
-    min = min == null || Boxed.compare(bounds.min(), min) < 0 ? bounds.min() : min;
-    max = max == null || Boxed.compare(bounds.max(), max) > 0 ? bounds.max() : max;
+    min = lower ? bounds.min() : min;
+    max = higher ? bounds.max() : max;
   }
 
   /** Row groups either share their values, or, as with dates and ids, each bring new ones. */
