@@ -1,5 +1,7 @@
 package dev.coppice.planner.expression;
 
+import dev.coppice.planner.tree.Lists;
+
 import dev.coppice.planner.tree.TreeNode;
 import dev.coppice.storage.type.DataType;
 import java.util.Collection;
@@ -39,10 +41,10 @@ public sealed interface Expression extends TreeNode<Expression>
 
   /** Whether some row could make this raise an error. */
   default boolean canThrow() {
-    return anyNode(
-        node ->
-            (node instanceof Call call && call.function().canThrow())
-                || (node instanceof Cast cast && cast.canFail()));
+    if ((this instanceof Call call && call.function().canThrow()) || (this instanceof Cast cast && cast.canFail())) {
+      return true;
+    }
+    return !(this instanceof Tentative) && Lists.any(children(), Expression::canThrow);
   }
 
   default Expression substitute(Map<Column, ? extends Expression> replacements) {

@@ -1,32 +1,45 @@
 package dev.coppice.planner.physical;
 
-import dev.coppice.planner.coercion.Expressions;
-import dev.coppice.planner.expression.Ids;
-import dev.coppice.planner.optimizer.PlannerSettings;
-import dev.coppice.planner.plan.Plan;
 import dev.coppice.storage.error.Cancellation;
+import dev.coppice.planner.coercion.Expressions;
+import java.util.HashSet;
+import dev.coppice.planner.expression.Ids;
 import java.util.List;
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.planner.optimizer.Optimizer;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.optimizer.PlanValidator;
+import dev.coppice.planner.optimizer.PlannerSettings;
+import dev.coppice.planner.optimizer.rule.RuleContext;
+import dev.coppice.planner.optimizer.RuleTrace;
+import dev.coppice.planner.plan.Scan;
+import java.util.Set;
 
 /** Takes an analyzed query through optimization and physical planning. */
 public final class Planner {
   private Planner() {}
 
-  public static PlannedQuery plan(
-      Plan analyzed,
-      Ids ids,
-      Expressions expressions,
-      PlannerSettings settings,
-      Cancellation cancellation) {
-    throw new UnsupportedOperationException();
+  public static PlannedQuery plan(Plan analyzed, Ids ids, Expressions expressions, PlannerSettings settings, Cancellation cancellation) {
+    RuleContext context = new RuleContext(ids, expressions);
+    RuleTrace trace = new RuleTrace();
+    Plan optimized = Optimizer.optimize(analyzed, context, settings, trace, cancellation);
+    Plan physical = new PhysicalPlanner(context, settings, cancellation).plan(optimized);
+    if (settings.validate()) {
+      PlanValidator.check(physical, analyzed.output(), "physical planning");
+    }
+    Set<Integer> accountedFor = new HashSet<>(context.mergedScans());
+    physical.collect(Scan.class).forEach(scan -> accountedFor.add(scan.id()));
+    List<Scan> eliminated = Lists.filter(analyzed.collect(Scan.class), scan -> !accountedFor.contains(scan.id()));
+    return new PlannedQuery(analyzed, optimized, physical, eliminated, trace);
   }
 
   /** Lists the rules that {@code excluded_rules} may name. */
   public static List<String> optionalRules() {
-    throw new UnsupportedOperationException();
+    return Optimizer.ruleNames(false);
   }
 
   /** Lists the rules without which a query can't run. */
   public static List<String> requiredRules() {
-    throw new UnsupportedOperationException();
+    return Optimizer.ruleNames(true);
   }
 }

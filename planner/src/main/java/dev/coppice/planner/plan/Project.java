@@ -24,6 +24,13 @@ public record Project(Plan input, List<Binding<Expression>> bindings) implements
         : new Project(input, Lists.concat(Lists.map(input.output(), Binding::of), more));
   }
 
+  /** Gives each of the input's columns as the new column at the same position. */
+  public static Plan renaming(Plan input, List<Column> columns) {
+    List<Binding<Expression>> bindings = new ArrayList<>();
+    Column.byPosition(columns, input.output()).forEach((column, source) -> bindings.add(new Binding<>(column, source)));
+    return new Project(input, bindings);
+  }
+
   public Map<Column, Expression> definitions() {
     Map<Column, Expression> definitions = new LinkedHashMap<>();
     bindings.forEach(binding -> definitions.put(binding.column(), binding.value()));

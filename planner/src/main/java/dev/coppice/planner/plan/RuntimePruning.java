@@ -14,8 +14,12 @@ public record RuntimePruning(
   public static final RuntimePruning NONE =
       new RuntimePruning(List.of(), Optional.empty(), List.of());
 
-  /** Rows whose {@code key} sorts after the last row that a {@link TopN} holds are not needed. */
-  public record TopNFilter(int topNId, SortKey key) {}
+  /**
+   * Rows whose {@code key} sorts after the last row that a {@link TopN} holds are not needed.
+   *
+   * @param onlyKey no later key breaks ties, so rows that tie with that one are not needed either
+   */
+  public record TopNFilter(int topNId, SortKey key, boolean onlyKey) {}
 
   public RuntimePruning withFilters(List<DynamicFilter> filters) {
     return new RuntimePruning(filters, topN, notes);

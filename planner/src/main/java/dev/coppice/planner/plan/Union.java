@@ -9,12 +9,7 @@ import java.util.Map;
 public record Union(List<Plan> children, List<Column> output) implements Plan {
   /** Maps each output column to its column in one of the children. */
   public Map<Column, Column> sourcesIn(Plan child) {
-    Map<Column, Column> sources = new LinkedHashMap<>();
-    List<Column> columns = child.output();
-    for (int i = 0; i < output.size(); i++) {
-      sources.put(output.get(i), columns.get(i));
-    }
-    return sources;
+    return Column.byPosition(output, child.output());
   }
 
   @Override

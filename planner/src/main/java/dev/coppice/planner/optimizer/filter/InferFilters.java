@@ -1,0 +1,88 @@
+package dev.coppice.planner.optimizer.filter;
+
+import dev.coppice.planner.expression.And;
+import dev.coppice.planner.expression.Column;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.plan.Filter;
+import java.util.HashSet;
+import dev.coppice.planner.plan.Join;
+import dev.coppice.planner.plan.JoinType;
+import java.util.List;
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Plans;
+import dev.coppice.planner.expression.Predicates;
+import dev.coppice.planner.optimizer.rule.Rule;
+import dev.coppice.planner.optimizer.rule.RuleContext;
+import java.util.Set;
+import dev.coppice.planner.expression.Tentative;
+
+/**
+ * Adds the filters that follow from conditions which can't move themselves: across a join's equalities, out of an OR of ANDs, and as a
+ * {@link Tentative} copy of a conjunct that can fail.
+ *
+ * <pre>
+ * Join INNER a.id = b.id         Join INNER a.id = b.id
+ * :- Scan a                 =>   :- Filter a.id > 5
+ * +- Filter b.id > 5             +- Filter b.id > 5
+ * </pre>
+ *
+ * A side whose unmatched rows are kept gets nothing from its join.
+ */
+public final class InferFilters implements Rule {
+  @Override
+  public Plan apply(Plan plan, RuleContext context) {
+    Facts facts = new Facts();
+    Plan before;
+    Plan after = plan;
+    do {
+      before = after;
+      after = before.transformDown(node -> infer(node, facts));
+    } while (after != before);
+    return after;
+  }
+
+  private static Plan infer(Plan node, Facts facts) {
+    if (node instanceof Join join) {
+      return inferForSides(join, facts);
+    }
+    if (!(node instanceof Filter filter)) {
+      return node;
+    }
+    Plan below = filter.input();
+    if (below instanceof Join join && join.type() != JoinType.FULL && Plans.isDeterministic(join)) {
+      Plan kept = join.type() == JoinType.RIGHT ? join.right() : join.left();
+      return filter.mapChildren(input -> input.mapChildren(side -> side == kept ? addToRelations(side, filter.condition(), facts) : side));
+    }
+    Set<Column> keys = PushFilterThroughKeys.independentColumns(below);
+    Expression onKeys = keys.isEmpty() ? Literal.TRUE : And.of(Predicates.implied(filter.condition(), keys));
+    return filter.mapChildren(input -> input.mapChildren(child -> addToRelations(child, onKeys, facts)));
+  }
+
+  private static Plan inferForSides(Join join, Facts facts) {
+    if (!Plans.isDeterministic(join)) {
+      return join;
+    }
+    List<Expression> own = And.conjuncts(join.condition());
+    List<Expression> ofMatches = Lists.concat(own, Lists.concat(facts.of(join.left()), facts.of(join.right())));
+    Expression wanted = And.of(Lists.concat(own, EqualColumns.restate(ofMatches)));
+    return join.mapChildren(side -> {
+      boolean isKept = side == join.left() ? join.type().keepsUnmatchedLeft() : join.type().keepsUnmatchedRight();
+      return isKept ? side : addToRelations(side, wanted, facts);
+    });
+  }
+
+  /** Passes through inner joins, since a filter between two of them would only repeat work. */
+  private static Plan addToRelations(Plan plan, Expression condition, Facts facts) {
+    if (plan instanceof Join join && join.type() == JoinType.INNER && Plans.isDeterministic(join)) {
+      return join.mapChildren(side -> addToRelations(side, condition, facts));
+    }
+    List<Expression> implied = Predicates.implied(condition, Plans.outputSet(plan));
+    if (implied.isEmpty()) {
+      return plan;
+    }
+    Set<Expression> known = new HashSet<>(Lists.map(facts.of(plan), Tentative::of));
+    return Conjuncts.addTo(plan, Lists.filter(implied, known::add));
+  }
+}

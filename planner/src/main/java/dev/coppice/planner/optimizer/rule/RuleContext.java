@@ -1,0 +1,17 @@
+package dev.coppice.planner.optimizer.rule;
+
+import dev.coppice.planner.coercion.Expressions;
+import java.util.HashSet;
+import dev.coppice.planner.expression.Ids;
+import java.util.Set;
+
+/**
+ * What the rules share while they work on one query.
+ *
+ * @param mergedScans the ids of scans that left the plan because another scan does their work
+ */
+public record RuleContext(Ids ids, Expressions expressions, Estimator estimator, Set<Integer> mergedScans) {
+  public RuleContext(Ids ids, Expressions expressions) {
+    this(ids, expressions, new Estimator(), new HashSet<>());
+  }
+}

@@ -1,0 +1,26 @@
+package dev.coppice.planner.optimizer.shape;
+
+import java.util.ArrayList;
+import java.util.List;
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.planner.optimizer.rule.NodeRule;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.optimizer.rule.RuleContext;
+import dev.coppice.planner.plan.Union;
+
+/** Lifts the branches of a union within a union. One under a DISTINCT stays where it is. */
+public final class CombineUnions extends NodeRule<Union> {
+  public CombineUnions() {
+    super(Union.class);
+  }
+
+  @Override
+  protected Plan rewrite(Union union, RuleContext context) {
+    if (!Lists.any(union.children(), Union.class::isInstance)) {
+      return union;
+    }
+    List<Plan> branches = new ArrayList<>();
+    union.children().forEach(child -> branches.addAll(child instanceof Union ? child.children() : List.of(child)));
+    return union.withChildren(branches);
+  }
+}

@@ -1,0 +1,103 @@
+package dev.coppice.planner.plan;
+
+import dev.coppice.planner.expression.Column;
+import dev.coppice.planner.expression.Comparison;
+import java.util.HashMap;
+import dev.coppice.planner.expression.Ids;
+import java.util.List;
+import dev.coppice.planner.tree.Lists;
+import java.util.Map;
+
+/** Copies a logical plan with fresh ids, so that it can run a second time in the same query. */
+public final class PlanCopier {
+  private final Ids ids;
+  private final Map<Column, Column> columns = new HashMap<>();
+  private final Map<Integer, Integer> joinIds = new HashMap<>();
+
+  private PlanCopier(Ids ids) {
+    this.ids = ids;
+  }
+
+  /** The copy's output matches the original's by position. */
+  public static Plan copy(Plan plan, Ids ids) {
+    PlanCopier copier = new PlanCopier(ids);
+    plan.forEachNode(copier::renumber);
+    return plan.transformUp(node -> copier.rebuild(node.withExpressions(expression -> expression.substitute(copier.columns))));
+  }
+
+  private void renumber(Plan node) {
+    Plans.definitions(node).forEach(column -> columns.put(column, ids.copy(column)));
+    if (node instanceof Join join) {
+      joinIds.put(join.id(), ids.next());
+    }
+  }
+
+  private Plan rebuild(Plan node) {
+    if (node instanceof Leaf leaf) {
+      return rebuildLeaf(leaf);
+    }
+    if (node instanceof Join join) {
+      return new Join(joinId(join.id()), join.type(), join.left(), join.right(), join.condition(),
+          join.mark().map(mark -> new Mark(copyOf(mark.column()), mark.membership())));
+    }
+    if (node instanceof Union union) {
+      return new Union(union.children(), copies(union.output()));
+    }
+    if (node instanceof Project project) {
+      return new Project(project.input(), rebind(project.bindings()));
+    }
+    if (node instanceof Aggregate aggregate) {
+      return new Aggregate(aggregate.input(), copies(aggregate.keys()), rebind(aggregate.calls()));
+    }
+    if (node instanceof Window window) {
+      return new Window(window.input(), copies(window.partition()), sortKeys(window.order()), rebind(window.calls()));
+    }
+    if (node instanceof Expand expand) {
+      return new Expand(expand.input(), copies(expand.columns()), expand.sets());
+    }
+    if (node instanceof Explode explode) {
+      return new Explode(explode.input(), explode.collection(), copies(explode.columns()), explode.withPosition(), explode.outer());
+    }
+    return node instanceof Sort sort ? new Sort(sort.input(), sortKeys(sort.keys())) : node;
+  }
+
+  private Plan rebuildLeaf(Leaf leaf) {
+    List<Column> output = copies(leaf.output());
+    if (leaf instanceof Scan scan) {
+      return new Scan(ids.next(), scan.table(),
+          Lists.map(scan.columns(), column -> new ScanColumn(copyOf(column.column()), column.source(), column.field())),
+          output, scan.filter(), scan.partitionFilter(), scan.pruning().withFilters(Lists.map(scan.pruning().filters(), this::rebuildFilter)));
+    }
+    if (leaf instanceof Range range) {
+      return new Range(output.get(0), range.start(), range.end(), range.step());
+    }
+    if (leaf instanceof MaterializedScan scan) {
+      return new MaterializedScan(scan.sourceId(), scan.name(), scan.sources(), output);
+    }
+    return leaf instanceof SystemScan scan ? new SystemScan(scan.table(), output) : new Values(output, ((Values) leaf).rows());
+  }
+
+  private DynamicFilter rebuildFilter(DynamicFilter filter) {
+    return new DynamicFilter(joinId(filter.sourceId()), filter.source(), Lists.map(filter.comparisons(), test -> (Comparison) test.substitute(columns)));
+  }
+
+  private int joinId(int original) {
+    return joinIds.getOrDefault(original, original);
+  }
+
+  private Column copyOf(Column original) {
+    return columns.getOrDefault(original, original);
+  }
+
+  private List<Column> copies(List<Column> originals) {
+    return Lists.map(originals, this::copyOf);
+  }
+
+  private List<SortKey> sortKeys(List<SortKey> keys) {
+    return Lists.map(keys, key -> key.withColumn(copyOf(key.column())));
+  }
+
+  private <T> List<Binding<T>> rebind(List<Binding<T>> bindings) {
+    return Lists.map(bindings, binding -> new Binding<>(copyOf(binding.column()), binding.value()));
+  }
+}
