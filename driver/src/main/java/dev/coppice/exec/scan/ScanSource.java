@@ -1,47 +1,96 @@
 package dev.coppice.exec.scan;
 
-import dev.coppice.exec.pipeline.ExecutionSettings;
-import dev.coppice.exec.pipeline.Source;
-import dev.coppice.planner.plan.Scan;
 import dev.coppice.storage.error.Cancellation;
+import dev.coppice.planner.expression.Column;
+import dev.coppice.exec.pipeline.ExecutionSettings;
+import java.util.List;
+import dev.coppice.storage.partition.Listing;
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.planner.expression.Literal;
+import org.jspecify.annotations.Nullable;
+import dev.coppice.planner.plan.Scan;
+import dev.coppice.exec.pipeline.Source;
+import dev.coppice.storage.catalog.Table;
 import java.time.ZoneId;
+import static java.util.Objects.requireNonNull;
 
 /** One execution of a {@link Scan}. Its morsels are row groups. */
 public final class ScanSource implements Source {
-  public ScanSource(
-      Scan scan, PruningInputs inputs, ExecutionSettings settings, Cancellation cancellation) {}
+  private final Scan scan;
+  private final PruningInputs inputs;
+  private final ExecutionSettings settings;
+  private final Cancellation cancellation;
+  private final ScanCounters counters = new ScanCounters();
+  private volatile Table.@Nullable Selection selection;
+  private volatile @Nullable MorselQueue queue;
+  private volatile List<RowTest> tests = List.of();
+
+  public ScanSource(Scan scan, PruningInputs inputs, ExecutionSettings settings, Cancellation cancellation) {
+    this.scan = scan;
+    this.inputs = inputs;
+    this.settings = settings;
+    this.cancellation = cancellation;
+  }
 
   /** Reports a scan that the optimizer proved needless. */
   public static ScanReport eliminated(Scan scan, ZoneId zone) {
-    throw new UnsupportedOperationException();
+    Scan needless = scan.withFilters(Literal.FALSE, Literal.FALSE);
+    return new ScanReporter(needless, new Table.Selection(List.of(), scan.table().listing()), new ScanCounters()).report(zone);
   }
 
   /** Reports the work so far. It may be called at any time, from any thread. */
   public ScanReport report(ZoneId zone) {
-    throw new UnsupportedOperationException();
+    Table.Selection selected = selection;
+    if (selected == null) {
+      Listing listing = scan.table().listing();
+      selected = new Table.Selection(listing.partitions(new FolderFilter(scan, JoinFilters.NONE)), listing);
+    }
+    return new ScanReporter(scan, selected, counters).report(zone);
   }
 
   /** Returns the share of the admitted files that workers have taken, from 0 to 1. */
   public double progress() {
-    throw new UnsupportedOperationException();
+    MorselQueue started = queue;
+    return started == null ? 0 : started.progress();
   }
 
   /**
-   * Rechecks the folders now, unless they depend on a join. Called before the query's first row, so
-   * that a table whose columns have changed can still be planned again.
+   * Rechecks the folders now, unless they depend on a join. Called before the query's first row, so that a table
+   * whose columns have changed can still be planned again.
    */
-  public void prepare() {}
+  public void prepare() {
+    if (!scan.isJoinedOnKeys()) {
+      selection = select(JoinFilters.NONE);
+    }
+  }
 
   @Override
-  public void start() {}
+  public void start() {
+    JoinFilters joins = JoinFilters.collect(scan, inputs, cancellation);
+    Table.Selection selected = selection;
+    if (joins.wantsNothing()) {
+      selected = new Table.Selection(List.of(), scan.table().listing());
+    } else if (selected == null) {
+      selected = select(joins);
+    }
+    selection = selected;
+    tests = RowTest.of(scan, joins);
+    queue = new MorselQueue(scan.table(), selected.partitions(), TopNSkipper.of(scan, inputs), counters, cancellation);
+  }
 
+  /** Asks for one worker when a second would only open a file that the first is about to make needless. */
   @Override
   public long estimatedMorsels() {
-    throw new UnsupportedOperationException();
+    MorselQueue started = requireNonNull(queue);
+    return tests.isEmpty() && started.firstMayBeEnough() ? 1 : started.estimatedMorsels();
   }
 
   @Override
   public Reader newReader() {
-    throw new UnsupportedOperationException();
+    return new ScanReader(scan, tests, requireNonNull(queue), counters, settings.batchSize());
+  }
+
+  private Table.Selection select(JoinFilters joins) {
+    return scan.table().select(new FolderFilter(scan, joins), cancellation);
   }
 }

@@ -1,5 +1,8 @@
 package dev.coppice.planner.expression;
 
+import java.util.LinkedHashMap;
+import java.util.Map;
+
 import dev.coppice.storage.type.DataType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

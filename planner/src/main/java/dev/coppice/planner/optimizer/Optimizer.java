@@ -1,5 +1,10 @@
 package dev.coppice.planner.optimizer;
 
+import dev.coppice.planner.optimizer.pruning.AnswerFromFooters;
+import dev.coppice.planner.optimizer.pruning.PrunePartitionsDynamically;
+import dev.coppice.planner.optimizer.pruning.PrunePartitionsStatically;
+import dev.coppice.planner.optimizer.pruning.PruneStructFields;
+
 import dev.coppice.storage.error.Cancellation;
 import dev.coppice.planner.optimizer.shape.CollapseProjects;
 import dev.coppice.planner.optimizer.filter.CombineFilters;

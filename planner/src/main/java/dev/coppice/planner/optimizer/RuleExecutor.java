@@ -21,7 +21,7 @@ final class RuleExecutor {
   private final PlannerSettings settings;
   private final RuleTrace trace;
   private final Cancellation cancellation;
-  private final Map<Rule, Plan> leftAlone = new IdentityHashMap<>();
+  private final IdentityHashMap<Rule, Plan> leftAlone = new IdentityHashMap<>();
   private final Set<Class<?>> kinds = new HashSet<>();
   private Plan plan;
 

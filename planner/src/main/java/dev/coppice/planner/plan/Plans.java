@@ -87,7 +87,7 @@ public final class Plans {
 
   /** Rewrites a node's own expressions, returning the same node if they all stay the same. */
   public static Plan mapExpressions(Plan node, UnaryOperator<Expression> rewrite) {
-    Map<Expression, Expression> changed = new IdentityHashMap<>(4);
+    IdentityHashMap<Expression, Expression> changed = new IdentityHashMap<>(4);
     for (Expression before : node.expressions()) {
       Expression after = rewrite.apply(before);
       if (after != before) {

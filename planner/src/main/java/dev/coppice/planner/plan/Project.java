@@ -1,5 +1,7 @@
 package dev.coppice.planner.plan;
 
+import java.util.ArrayList;
+
 import dev.coppice.planner.expression.Column;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.tree.Lists;

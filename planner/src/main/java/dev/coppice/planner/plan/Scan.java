@@ -46,6 +46,12 @@ public record Scan(
     return columnsFrom(ScanColumn.Source.KEY);
   }
 
+  /** Whether some dynamic filter can be tested on folders. */
+  public boolean isJoinedOnKeys() {
+    List<Column> keys = keyColumns();
+    return Lists.any(pruning.filters(), filter -> Lists.any(filter.comparisons(), test -> test.left().readsOnly(keys)));
+  }
+
   public Scan withColumns(List<ScanColumn> columns, List<Column> output) {
     return new Scan(id, table, columns, output, filter, partitionFilter, pruning);
   }

@@ -33,7 +33,7 @@ public final class Estimator {
   private static final double ASSUMED_ROWS = 1000;
   private static final double ASSUMED_ELEMENTS = 4;
 
-  private final Map<Plan, Estimate> estimates = new IdentityHashMap<>();
+  private final IdentityHashMap<Plan, Estimate> estimates = new IdentityHashMap<>();
   private final Map<Integer, Estimate> materialized = new HashMap<>();
   private final Set<Column> relevant = new HashSet<>();
 

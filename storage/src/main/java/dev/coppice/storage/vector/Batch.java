@@ -40,6 +40,13 @@ public final class Batch {
     return columns.length;
   }
 
+  /** Returns one row as a batch of its own. */
+  public Batch row(int row) {
+    Vector[] picked = new Vector[columns.length];
+    Arrays.setAll(picked, column -> new Gatherer().gather(columns[column], new int[] {row}, 1));
+    return new Batch(1, picked);
+  }
+
   public Vector column(int index) {
     return columns[index];
   }

@@ -18,7 +18,7 @@ import dev.coppice.planner.plan.Unary;
 
 /** The conditions that every row of a plan is known to satisfy. */
 final class Facts {
-  private final Map<Plan, List<Expression>> known = new IdentityHashMap<>();
+  private final IdentityHashMap<Plan, List<Expression>> known = new IdentityHashMap<>();
 
   /** A fact may name columns that the plan no longer gives. */
   List<Expression> of(Plan plan) {

@@ -1,5 +1,7 @@
 package dev.coppice.planner.optimizer.join;
 
+import dev.coppice.planner.statistics.Estimator;
+
 import dev.coppice.planner.expression.And;
 import java.util.ArrayList;
 import java.util.BitSet;

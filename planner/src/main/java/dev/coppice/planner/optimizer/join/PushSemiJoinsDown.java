@@ -1,5 +1,7 @@
 package dev.coppice.planner.optimizer.join;
 
+import dev.coppice.planner.statistics.Estimator;
+
 import dev.coppice.planner.expression.Column;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinType;

@@ -1,5 +1,7 @@
 package dev.coppice.planner.optimizer.rule;
 
+import dev.coppice.planner.statistics.Estimator;
+
 import dev.coppice.planner.coercion.Expressions;
 import java.util.HashSet;
 import dev.coppice.planner.expression.Ids;

@@ -1,0 +1,121 @@
+package dev.coppice.exec.scan;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.type.Bytes;
+import dev.coppice.storage.vector.ConstantVector;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Field;
+import dev.coppice.storage.vector.Gatherer;
+import java.util.function.IntPredicate;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.coppice.storage.parquet.RowGroupReader;
+import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.plan.ScanColumn;
+import dev.coppice.storage.vector.Vector;
+
+/** The columns of a scan's current batch. Each is decoded when first asked for, and only for the rows still left by then. */
+final class BatchColumns {
+  private final List<ScanColumn> columns;
+  private final List<Field> keys;
+  private final RowGroupReader reader;
+
+  /** For each column, its position in the reader, or -1 if it is the same for a whole file. */
+  private final int[] readerColumns;
+
+  private final @Nullable ConstantVector[] constants;
+  private final @Nullable Vector[] loaded;
+  private final Gatherer[] gatherers;
+  private final int[] rows;
+  private int size;
+  private boolean hasAllRows;
+
+  BatchColumns(Scan scan, int batchSize) {
+    columns = scan.columns();
+    keys = scan.table().keys();
+    List<Field> fields = new ArrayList<>();
+    readerColumns = new int[columns.size()];
+    gatherers = new Gatherer[columns.size()];
+    for (int i = 0; i < readerColumns.length; i++) {
+      boolean isData = columns.get(i).source() == ScanColumn.Source.DATA;
+      readerColumns[i] = isData ? fields.size() : -1;
+      gatherers[i] = new Gatherer();
+      if (isData) {
+        fields.add(columns.get(i).field());
+      }
+    }
+    reader = new RowGroupReader(fields, batchSize);
+    constants = new ConstantVector[columns.size()];
+    loaded = new Vector[columns.size()];
+    rows = new int[batchSize];
+  }
+
+  RowGroupReader reader() {
+    return reader;
+  }
+
+  void enter(Morsel morsel) {
+    for (int i = 0; i < constants.length; i++) {
+      ScanColumn column = columns.get(i);
+      DataType type = column.column().type();
+      constants[i] = switch (column.source()) {
+        case DATA -> null;
+        case KEY -> ConstantVector.of(type, morsel.partition().key(keys.indexOf(column.field())), 1);
+        case FILE_NAME -> ConstantVector.of(type, Bytes.of(morsel.file().location()), 1);
+        case ROW_COUNT -> ConstantVector.of(type, morsel.footer().rows(morsel.rowGroup()), 1);
+      };
+    }
+  }
+
+  void startBatch(int rowCount) {
+    size = rowCount;
+    hasAllRows = true;
+    Arrays.fill(loaded, null);
+  }
+
+  int size() {
+    return size;
+  }
+
+  Batch batchOf(int[] wanted) {
+    Vector[] vectors = new Vector[wanted.length];
+    for (int i = 0; i < wanted.length; i++) {
+      vectors[i] = column(wanted[i]);
+    }
+    return new Batch(size, vectors);
+  }
+
+  /** Keeps some of the rows that are left. {@code stillWanted} tells the columns that will be asked for again. */
+  void keep(int[] selected, int count, IntPredicate stillWanted) {
+    if (count == size) {
+      return;
+    }
+    for (int i = 0; i < count; i++) {
+      rows[i] = hasAllRows ? selected[i] : rows[selected[i]];
+    }
+    for (int column = 0; column < loaded.length && count > 0; column++) {
+      Vector vector = loaded[column];
+      if (vector != null && stillWanted.test(column)) {
+        // The rows ascend, so a gatherer can work within its own arrays.
+        loaded[column] = gatherers[column].gather(vector, selected, count);
+      }
+    }
+    hasAllRows = false;
+    size = count;
+  }
+
+  private Vector column(int column) {
+    ConstantVector constant = constants[column];
+    if (constant != null) {
+      return constant.withSize(size);
+    }
+    Vector vector = loaded[column];
+    if (vector == null) {
+      vector = hasAllRows ? reader.read(readerColumns[column]) : reader.read(readerColumns[column], rows, size);
+      loaded[column] = vector;
+    }
+    return vector;
+  }
+}

@@ -1,0 +1,85 @@
+package dev.coppice.exec.scan;
+
+import java.util.ArrayList;
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.error.Cancellation;
+import dev.coppice.planner.expression.Column;
+import dev.coppice.planner.expression.Comparison;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.planner.plan.DynamicFilter;
+import dev.coppice.planner.eval.Evaluator;
+import dev.coppice.planner.expression.Expression;
+import java.util.stream.IntStream;
+import dev.coppice.planner.eval.Interpreter;
+import java.util.List;
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.planner.plan.Scan;
+import dev.coppice.storage.predicate.ValueSet;
+import dev.coppice.storage.vector.Vector;
+
+/** What the joins above a scan want of it, projected from the rows that they have built. */
+final class JoinFilters {
+  static final JoinFilters NONE = new JoinFilters();
+
+  private final List<Wanted> wanted = new ArrayList<>();
+  private final List<KeyTuples> tuples = new ArrayList<>();
+  private boolean wantsNothing;
+
+  /** A row is needed only if this value of it is in the set. */
+  record Wanted(Expression value, ValueSet values) {}
+
+  private JoinFilters() {}
+
+  static JoinFilters collect(Scan scan, PruningInputs inputs, Cancellation cancellation) {
+    JoinFilters filters = new JoinFilters();
+    for (DynamicFilter filter : scan.pruning().filters()) {
+      try {
+        filters.add(filter, inputs.rows(filter.sourceId()), scan.keyColumns(), cancellation);
+      } catch (CoppiceException e) {
+        // A key that can't be computed prunes nothing. The join raises the error if it ever needs that key.
+        if (!e.state().isDataError()) {
+          throw e;
+        }
+      }
+    }
+    return filters;
+  }
+
+  List<Wanted> wanted() {
+    return wanted;
+  }
+
+  List<KeyTuples> tuples() {
+    return tuples;
+  }
+
+  /** Whether some join has no row that anything could match. */
+  boolean wantsNothing() {
+    return wantsNothing;
+  }
+
+  private void add(DynamicFilter filter, PruningInputs.Rows rows, List<Column> keys, Cancellation cancellation) {
+    List<Comparison> tests = Lists.filter(filter.comparisons(), test -> !test.left().type().isNested());
+    List<Evaluator> evaluators = Lists.map(tests, test -> Interpreter.evaluator(test.right(), rows.columns()));
+    List<KeyCollector> collectors = Lists.map(tests, KeyCollector::new);
+    List<Integer> onKeys = IntStream.range(0, tests.size()).filter(i -> tests.get(i).operator().isEquality() && tests.get(i).left().readsOnly(keys)).boxed().toList();
+    KeyTuples combinations = new KeyTuples(Lists.map(onKeys, i -> tests.get(i).left()));
+    for (Batch batch : rows.batches()) {
+      cancellation.check();
+      List<Vector> values = Lists.map(evaluators, evaluator -> evaluator.evaluate(batch));
+      for (int i = 0; i < values.size(); i++) {
+        collectors.get(i).add(values.get(i));
+      }
+      if (onKeys.size() > 1) {
+        combinations.add(Lists.map(onKeys, values::get));
+      }
+    }
+    wantsNothing |= Lists.any(collectors, KeyCollector::isEmpty);
+    for (int i = 0; i < tests.size() && !wantsNothing; i++) {
+      wanted.add(new Wanted(tests.get(i).left(), collectors.get(i).finish()));
+    }
+    if (onKeys.size() > 1) {
+      tuples.add(combinations);
+    }
+  }
+}

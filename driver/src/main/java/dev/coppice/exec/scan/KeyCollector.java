@@ -1,0 +1,130 @@
+package dev.coppice.exec.scan;
+
+import java.util.Arrays;
+import dev.coppice.storage.type.Boxed;
+import java.util.Collections;
+import dev.coppice.planner.expression.Comparison;
+import java.util.HashSet;
+import dev.coppice.storage.type.Layout;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.coppice.storage.predicate.Ranges;
+import java.util.Set;
+import dev.coppice.storage.predicate.ValueSet;
+import dev.coppice.storage.vector.Vector;
+
+import dev.coppice.planner.expression.Comparison.Operator;
+
+/** Gathers one expression's values on a join's filtering side into the set that the scan's side must be in. */
+final class KeyCollector {
+  /** Past these sizes only the bounds are kept, since a set would cost more memory than it saves work. */
+  private static final int MAX_LONGS = 2_000_000;
+
+  private static final int MAX_BOXED = 200_000;
+
+  private final Operator operator;
+  private final boolean ofLongs;
+  private final Set<@Nullable Object> boxed = new HashSet<>();
+  private long[] longs = new long[16];
+  private int count;
+  private boolean hasNull;
+  private boolean boundsOnly;
+
+  KeyCollector(Comparison test) {
+    operator = test.operator();
+    ofLongs = test.left().type().layout() == Layout.LONG;
+    boundsOnly = !operator.isEquality();
+  }
+
+  void add(Vector values) {
+    for (int row = 0; row < values.size(); row++) {
+      if (values.isNull(row)) {
+        hasNull |= operator == Operator.NOT_DISTINCT;
+      } else if (ofLongs) {
+        addLong(values.getLong(row));
+      } else if (boxed.add(values.getBoxed(row)) && boxed.size() > MAX_BOXED) {
+        keepBoxedBounds();
+      }
+    }
+  }
+
+  boolean isEmpty() {
+    return count == 0 && boxed.isEmpty() && !hasNull;
+  }
+
+  ValueSet finish() {
+    if (!boundsOnly) {
+      return ofLongs && count > 0 ? new LongKeySet(longs, count, hasNull) : withNull(Ranges.of(boxed));
+    }
+    if (ofLongs) {
+      keepLongBounds();
+      Arrays.stream(longs, 0, count).forEach(boxed::add);
+    }
+    Object least = Collections.min(boxed, Boxed::compare);
+    Object greatest = Collections.max(boxed, Boxed::compare);
+    return switch (operator) {
+      case LESS, LESS_OR_EQUAL -> Ranges.between(null, false, greatest, operator == Operator.LESS_OR_EQUAL);
+      case GREATER, GREATER_OR_EQUAL -> Ranges.between(least, operator == Operator.GREATER_OR_EQUAL, null, false);
+      case EQUAL, NOT_DISTINCT -> withNull(Ranges.between(least, true, greatest, true));
+      case NOT_EQUAL -> Ranges.NOT_NULL;
+    };
+  }
+
+  private void addLong(long value) {
+    if (count > 0 && longs[count - 1] == value) {
+      return;
+    }
+    if (count == longs.length) {
+      makeRoom();
+    }
+    longs[count++] = value;
+  }
+
+  private void makeRoom() {
+    if (boundsOnly) {
+      keepLongBounds();
+    } else if (count < MAX_LONGS) {
+      longs = Arrays.copyOf(longs, count * 2);
+    } else {
+      dropRepeats();
+      boundsOnly = count > longs.length / 2;
+      if (boundsOnly) {
+        keepLongBounds();
+      }
+    }
+  }
+
+  private void dropRepeats() {
+    Arrays.sort(longs, 0, count);
+    int distinct = 1;
+    for (int i = 1; i < count; i++) {
+      if (longs[i] != longs[distinct - 1]) {
+        longs[distinct++] = longs[i];
+      }
+    }
+    count = distinct;
+  }
+
+  private void keepLongBounds() {
+    long least = longs[0];
+    long greatest = longs[0];
+    for (int i = 1; i < count; i++) {
+      least = Math.min(least, longs[i]);
+      greatest = Math.max(greatest, longs[i]);
+    }
+    longs[0] = least;
+    longs[1] = greatest;
+    count = 2;
+  }
+
+  private void keepBoxedBounds() {
+    List<Object> ends = Arrays.asList(Collections.min(boxed, Boxed::compare), Collections.max(boxed, Boxed::compare));
+    boxed.clear();
+    boxed.addAll(ends);
+    boundsOnly = true;
+  }
+
+  private Ranges withNull(Ranges values) {
+    return hasNull ? values.orNull() : values;
+  }
+}

@@ -1,0 +1,126 @@
+package dev.coppice.exec.scan;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import dev.coppice.storage.predicate.Bounds;
+import dev.coppice.storage.error.Cancellation;
+import java.util.Collections;
+import java.util.Comparator;
+import dev.coppice.storage.io.DataFile;
+import java.util.Deque;
+import dev.coppice.storage.parquet.Footer;
+import java.util.stream.IntStream;
+import java.util.Iterator;
+import java.util.List;
+import dev.coppice.planner.tree.Lists;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.coppice.storage.partition.Partition;
+import dev.coppice.storage.catalog.Table;
+
+/** Hands out a scan's row groups in order, reading each footer only when its turn comes. */
+final class MorselQueue {
+  private final Table table;
+  private final List<Partition> partitions;
+  private final ScanCounters counters;
+  private final Cancellation cancellation;
+  private final @Nullable TopNSkipper topN;
+  private final Iterator<Integer> order;
+  private final long fileCount;
+  private final Deque<Morsel> ready = new ArrayDeque<>();
+  private Iterator<DataFile> files = Collections.emptyIterator();
+  private int partitionIndex;
+  private long handedOut;
+  private final AtomicLong filesTaken = new AtomicLong();
+
+  /** A morsel and its place in the scan's order. */
+  record Ticket(long place, Morsel morsel) {}
+
+  MorselQueue(Table table, List<Partition> partitions, @Nullable TopNSkipper topN, ScanCounters counters, Cancellation cancellation) {
+    this.table = table;
+    this.partitions = partitions;
+    this.topN = topN;
+    this.counters = counters;
+    this.cancellation = cancellation;
+    this.fileCount = partitions.stream().mapToLong(partition -> partition.files().size()).sum();
+    List<Integer> indexes = new ArrayList<>(IntStream.range(0, partitions.size()).boxed().toList());
+    if (topN != null && topN.sortsOnKey()) {
+      indexes.sort(Comparator.comparing(index -> topN.bounds(partitions.get(index)), topN.bestFirst()));
+    }
+    order = indexes.iterator();
+    if (topN != null && !topN.sortsOnKey()) {
+      readAllBestFirst(topN);
+    } else {
+      readNextFooter();
+    }
+  }
+
+  synchronized @Nullable Ticket take() {
+    while (!ready.isEmpty() || readNextFooter()) {
+      Morsel morsel = ready.poll();
+      if (morsel != null && topN != null && topN.isBeaten(topN.bounds(morsel))) {
+        counters.skipped(morsel.partitionIndex(), 1);
+      } else if (morsel != null) {
+        return new Ticket(handedOut++, morsel);
+      }
+    }
+    return null;
+  }
+
+  synchronized long estimatedMorsels() {
+    return Math.max(fileCount, ready.size());
+  }
+
+  /** Whether the first morsel's rows all beat the second's, so that it may be the only one needed. */
+  synchronized boolean firstMayBeEnough() {
+    if (topN == null || topN.sortsOnKey()) {
+      return topN != null && topN.ignoresTies();
+    }
+    Iterator<Morsel> morsels = ready.iterator();
+    return ready.size() > 1 && topN.allBeat(topN.bounds(morsels.next()), topN.bounds(morsels.next()));
+  }
+
+  double progress() {
+    return fileCount == 0 ? 1 : (double) filesTaken.get() / (double) fileCount;
+  }
+
+  private void readAllBestFirst(TopNSkipper skipper) {
+    boolean more = true;
+    while (more) {
+      more = readNextFooter();
+    }
+    List<Map.Entry<Bounds, Morsel>> all = new ArrayList<>(Lists.map(ready, morsel -> Map.entry(skipper.bounds(morsel), morsel)));
+    all.sort(Map.Entry.comparingByKey(skipper.bestFirst()));
+    ready.clear();
+    all.forEach(entry -> ready.add(entry.getValue()));
+  }
+
+  private boolean readNextFooter() {
+    cancellation.check();
+    while (!files.hasNext()) {
+      if (!order.hasNext()) {
+        return false;
+      }
+      partitionIndex = order.next();
+      Partition partition = partitions.get(partitionIndex);
+      if (topN != null && topN.sortsOnKey() && topN.isBeaten(topN.bounds(partition))) {
+        counters.skipped(partitionIndex, 0);
+      } else {
+        files = partition.files().iterator();
+      }
+    }
+    DataFile file = files.next();
+    filesTaken.incrementAndGet();
+    Footer footer = Footer.of(file);
+    table.checkFits(file, footer);
+    AtomicBoolean counted = new AtomicBoolean();
+    for (int rowGroup = 0; rowGroup < footer.rowGroups(); rowGroup++) {
+      if (footer.rows(rowGroup) > 0) {
+        ready.add(new Morsel(partitionIndex, partitions.get(partitionIndex), file, footer, rowGroup, counted));
+      }
+    }
+    return true;
+  }
+}

@@ -1,0 +1,117 @@
+package dev.coppice.exec.scan;
+
+import dev.coppice.planner.expression.And;
+import java.util.ArrayList;
+import dev.coppice.planner.expression.Column;
+import dev.coppice.storage.predicate.ColumnPredicate;
+import dev.coppice.planner.eval.Evaluator;
+import dev.coppice.planner.expression.Expression;
+import java.util.function.Function;
+import dev.coppice.storage.vector.Gatherer;
+import java.util.HashMap;
+import dev.coppice.planner.eval.Interpreter;
+import java.util.LinkedHashMap;
+import java.util.List;
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.storage.vector.LongVector;
+import java.util.Map;
+import dev.coppice.storage.partition.Partition;
+import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.plan.ScanColumn;
+import dev.coppice.planner.eval.Selector;
+import java.util.Set;
+import java.util.function.Supplier;
+import dev.coppice.storage.predicate.ValueSet;
+import dev.coppice.storage.vector.Vector;
+
+/**
+ * One of the tests that a scan's rows must pass.
+ *
+ * @param columns what it reads, in the order that its selectors expect
+ * @param statistics gives the test for one partition, in the form that statistics can answer
+ */
+record RowTest(Kind kind, List<Column> columns, Supplier<Selector> selectors, Function<Partition, ColumnPredicate> statistics) {
+  /** In a table this small, an exact join filter costs nothing, and it may go on to prune a larger one. */
+  private static final double SMALL_TABLE_ROWS = 200_000;
+
+  /** How freely a test may be moved or left out. */
+  enum Kind {
+    /** It can run in any order. */
+    SAFE,
+    /** A join repeats it, so it runs only while it drops enough rows. */
+    OPTIONAL,
+    /** It only skips row groups and pages. */
+    STATISTICS_ONLY,
+    /** It can raise an error, so it runs after all the others, in the order written. */
+    FALLIBLE
+  }
+
+  /** Lists the tests that the folders have not already settled. */
+  static List<RowTest> of(Scan scan, JoinFilters joins) {
+    StatisticsPredicates predicates = new StatisticsPredicates(scan);
+    List<Column> keys = scan.keyColumns();
+    List<Expression> settled = And.conjuncts(scan.partitionFilter());
+    Map<Set<Column>, List<Expression>> safe = new LinkedHashMap<>();
+    List<RowTest> fallible = new ArrayList<>();
+    for (Expression conjunct : And.conjuncts(scan.filter())) {
+      if (conjunct.canThrow()) {
+        fallible.add(ofCondition(Kind.FALLIBLE, conjunct, scan, predicates));
+      } else if (!settled.contains(conjunct)) {
+        safe.computeIfAbsent(conjunct.columns(), columns -> new ArrayList<>()).add(conjunct);
+      }
+    }
+    List<RowTest> tests = new ArrayList<>(Lists.map(safe.values(), group -> ofCondition(Kind.SAFE, And.of(group), scan, predicates)));
+    for (JoinFilters.Wanted wanted : joins.wanted()) {
+      if (!wanted.value().readsOnly(keys)) {
+        tests.add(ofJoin(wanted, scan.table().estimatedRows() <= SMALL_TABLE_ROWS, predicates));
+      }
+    }
+    return Lists.concat(tests, fallible);
+  }
+
+  private static RowTest ofCondition(Kind kind, Expression condition, Scan scan, StatisticsPredicates predicates) {
+    List<Column> columns = List.copyOf(condition.columns());
+    Supplier<Selector> selectors = () -> Interpreter.selector(condition, columns);
+    if (condition.readsAny(scan.keyColumns())) {
+      return new RowTest(kind, columns, selectors, partition -> predicates.of(condition.substitute(keyValues(scan, partition))));
+    }
+    ColumnPredicate predicate = predicates.of(condition);
+    return new RowTest(kind, columns, selectors, partition -> predicate);
+  }
+
+  private static RowTest ofJoin(JoinFilters.Wanted wanted, boolean smallTable, StatisticsPredicates predicates) {
+    List<Column> columns = List.copyOf(wanted.value().columns());
+    Kind kind = smallTable ? Kind.SAFE : wanted.values() instanceof LongKeySet ? Kind.OPTIONAL : Kind.STATISTICS_ONLY;
+    ColumnPredicate predicate = predicates.in(wanted.value(), wanted.values());
+    return new RowTest(wanted.value().canThrow() ? Kind.STATISTICS_ONLY : kind, columns,
+        () -> membership(Interpreter.evaluator(wanted.value(), columns), wanted.values()), partition -> predicate);
+  }
+
+  private static Selector membership(Evaluator value, ValueSet values) {
+    if (values instanceof LongKeySet keys) {
+      Gatherer flattener = new Gatherer();
+      return (input, selected) -> keys.select((LongVector) flattener.flatten(value.evaluate(input)), selected);
+    }
+    return (input, selected) -> {
+      Vector vector = value.evaluate(input);
+      int count = 0;
+      for (int row = 0; row < input.size(); row++) {
+        if (values.contains(vector.getBoxed(row))) {
+          selected[count++] = row;
+        }
+      }
+      return count;
+    };
+  }
+
+  private static Map<Column, Literal> keyValues(Scan scan, Partition partition) {
+    Map<Column, Literal> values = new HashMap<>();
+    for (ScanColumn column : scan.columns()) {
+      if (column.source() == ScanColumn.Source.KEY) {
+        values.put(column.column(), new Literal(partition.key(scan.table().keys().indexOf(column.field())), column.column().type()));
+      }
+    }
+    return values;
+  }
+}

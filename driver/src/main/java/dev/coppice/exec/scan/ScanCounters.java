@@ -1,0 +1,32 @@
+package dev.coppice.exec.scan;
+
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.BitSet;
+
+/** The work of one scan, counted by all its workers as they do it. */
+final class ScanCounters {
+  final AtomicLong filesRead = new AtomicLong();
+  final AtomicLong rowGroupsRead = new AtomicLong();
+  final AtomicLong rowGroupsSkipped = new AtomicLong();
+  final AtomicLong rowsRead = new AtomicLong();
+  final AtomicLong bytesRead = new AtomicLong();
+
+  private final BitSet partitionsWithSkips = new BitSet();
+  private final BitSet partitionsWithReads = new BitSet();
+
+  synchronized void skipped(int partition, int rowGroups) {
+    rowGroupsSkipped.addAndGet(rowGroups);
+    partitionsWithSkips.set(partition);
+  }
+
+  synchronized void entered(int partition) {
+    partitionsWithReads.set(partition);
+  }
+
+  /** Returns the admitted partitions, by position, that statistics ruled out whole. */
+  synchronized BitSet skippedPartitions() {
+    BitSet skipped = (BitSet) partitionsWithSkips.clone();
+    skipped.andNot(partitionsWithReads);
+    return skipped;
+  }
+}

@@ -1,0 +1,134 @@
+package dev.coppice.exec.scan;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.planner.expression.Column;
+import dev.coppice.storage.predicate.ColumnPredicate;
+import java.util.function.IntPredicate;
+import java.util.List;
+import dev.coppice.planner.tree.Lists;
+import org.jspecify.annotations.Nullable;
+import dev.coppice.storage.parquet.RowGroupReader;
+import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.plan.ScanColumn;
+import dev.coppice.exec.pipeline.Source;
+import dev.coppice.storage.predicate.Verdict;
+
+/** One worker's part in a scan: it skips what statistics rule out, and filters the rest a column at a time. */
+final class ScanReader implements Source.Reader {
+  private final MorselQueue queue;
+  private final ScanCounters counters;
+  private final BatchColumns columns;
+  private final RowGroupReader reader;
+  private final List<RowFilter> filters;
+  private final int[] output;
+  private final IntPredicate isReadAgain;
+  private final boolean givesRowCounts;
+  private final int[] selected;
+  private @Nullable Morsel morsel;
+  private long bytesCounted;
+  private long pagesCounted;
+  private boolean rowGroupCounted;
+
+  ScanReader(Scan scan, List<RowTest> tests, MorselQueue queue, ScanCounters counters, int batchSize) {
+    this.queue = queue;
+    this.counters = counters;
+    columns = new BatchColumns(scan, batchSize);
+    reader = columns.reader();
+    List<Column> all = Lists.map(scan.columns(), ScanColumn::column);
+    filters = new ArrayList<>(Lists.map(tests, test -> new RowFilter(test, all)));
+    output = scan.output().stream().mapToInt(all::indexOf).toArray();
+    int[] uses = new int[all.size()];
+    Arrays.stream(output).forEach(column -> uses[column]++);
+    filters.forEach(filter -> Arrays.stream(filter.columns()).forEach(column -> uses[column]++));
+    isReadAgain = column -> uses[column] > 1;
+    givesRowCounts = !scan.columnsFrom(ScanColumn.Source.ROW_COUNT).isEmpty();
+    selected = new int[batchSize];
+  }
+
+  @Override
+  public long nextMorsel() {
+    MorselQueue.Ticket ticket = queue.take();
+    if (ticket == null) {
+      close();
+      return -1;
+    }
+    Morsel next = ticket.morsel();
+    boolean worthReading = open(next);
+    morsel = worthReading ? next : null;
+    if (worthReading) {
+      rowGroupCounted = false;
+      columns.enter(next);
+      counters.entered(next.partitionIndex());
+    } else {
+      counters.skipped(next.partitionIndex(), 1);
+      countBytes();
+    }
+    return ticket.place();
+  }
+
+  @Override
+  public @Nullable Batch nextBatch() {
+    Morsel current = morsel;
+    int rows = current == null ? 0 : givesRowCounts ? 1 : reader.nextBatch();
+    if (current == null || rows == 0) {
+      return null;
+    }
+    morsel = givesRowCounts ? null : current;
+    columns.startBatch(rows);
+    for (int i = 0; i < filters.size() && columns.size() > 0; i++) {
+      RowFilter filter = filters.get(i);
+      if (filter.wantsBatch()) {
+        columns.keep(selected, filter.select(columns.batchOf(filter.columns()), selected), isReadAgain);
+      }
+    }
+    Batch batch = columns.size() == 0 ? new Batch(0) : columns.batchOf(output);
+    count(current, rows);
+    return batch;
+  }
+
+  @Override
+  public void close() {
+    reader.close();
+  }
+
+  private boolean open(Morsel next) {
+    List<ColumnPredicate> undecided = new ArrayList<>();
+    for (RowFilter filter : filters) {
+      ColumnPredicate predicate = filter.test().statistics().apply(next.partition());
+      Verdict verdict = predicate.test(in -> in.values().test(next.bounds(in.column())));
+      if (verdict == Verdict.NEVER) {
+        return false;
+      }
+      filter.enterRowGroup(verdict);
+      if (verdict == Verdict.MAYBE) {
+        undecided.add(predicate);
+      }
+    }
+    filters.sort(RowFilter.ORDER);
+    return givesRowCounts || reader.open(next.file(), next.footer(), next.rowGroup(), new ColumnPredicate.AllOf(undecided));
+  }
+
+  private void count(Morsel current, int rows) {
+    countBytes();
+    if (!rowGroupCounted && reader.dataPagesRead() > pagesCounted) {
+      rowGroupCounted = true;
+      counters.rowGroupsRead.incrementAndGet();
+      if (!current.fileCounted().getAndSet(true)) {
+        counters.filesRead.incrementAndGet();
+      }
+    }
+    pagesCounted = reader.dataPagesRead();
+    if (rowGroupCounted) {
+      counters.rowsRead.addAndGet(rows);
+    }
+  }
+
+  private void countBytes() {
+    if (reader.bytesRead() > bytesCounted) {
+      counters.bytesRead.addAndGet(reader.bytesRead() - bytesCounted);
+      bytesCounted = reader.bytesRead();
+    }
+  }
+}
