@@ -1,22 +1,25 @@
 package dev.coppice.exec.scan;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.coppice.storage.vector.Batch;
-import dev.coppice.storage.type.Bytes;
-import dev.coppice.storage.vector.ConstantVector;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.Field;
-import dev.coppice.storage.vector.Gatherer;
-import java.util.function.IntPredicate;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.coppice.storage.parquet.RowGroupReader;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.ScanColumn;
+import dev.coppice.storage.parquet.RowGroupReader;
+import dev.coppice.storage.type.Bytes;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Field;
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.ConstantVector;
+import dev.coppice.storage.vector.Gatherer;
 import dev.coppice.storage.vector.Vector;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
 
-/** The columns of a scan's current batch. Each is decoded when first asked for, and only for the rows still left by then. */
+/**
+ * The columns of a scan's current batch. Each is decoded when first asked for, and only for the
+ * rows still left by then.
+ */
 final class BatchColumns {
   private final List<ScanColumn> columns;
   private final List<Field> keys;
@@ -60,12 +63,14 @@ final class BatchColumns {
     for (int i = 0; i < constants.length; i++) {
       ScanColumn column = columns.get(i);
       DataType type = column.column().type();
-      constants[i] = switch (column.source()) {
-        case DATA -> null;
-        case KEY -> ConstantVector.of(type, morsel.partition().key(keys.indexOf(column.field())), 1);
-        case FILE_NAME -> ConstantVector.of(type, Bytes.of(morsel.file().location()), 1);
-        case ROW_COUNT -> ConstantVector.of(type, morsel.footer().rows(morsel.rowGroup()), 1);
-      };
+      constants[i] =
+          switch (column.source()) {
+            case DATA -> null;
+            case KEY ->
+                ConstantVector.of(type, morsel.partition().key(keys.indexOf(column.field())), 1);
+            case FILE_NAME -> ConstantVector.of(type, Bytes.of(morsel.file().location()), 1);
+            case ROW_COUNT -> ConstantVector.of(type, morsel.footer().rows(morsel.rowGroup()), 1);
+          };
     }
   }
 
@@ -87,7 +92,10 @@ final class BatchColumns {
     return new Batch(size, vectors);
   }
 
-  /** Keeps some of the rows that are left. {@code stillWanted} tells the columns that will be asked for again. */
+  /**
+   * Keeps some of the rows that are left. {@code stillWanted} tells the columns that will be asked
+   * for again.
+   */
   void keep(int[] selected, int count, IntPredicate stillWanted) {
     if (count == size) {
       return;
@@ -113,7 +121,10 @@ final class BatchColumns {
     }
     Vector vector = loaded[column];
     if (vector == null) {
-      vector = hasAllRows ? reader.read(readerColumns[column]) : reader.read(readerColumns[column], rows, size);
+      vector =
+          hasAllRows
+              ? reader.read(readerColumns[column])
+              : reader.read(readerColumns[column], rows, size);
       loaded[column] = vector;
     }
     return vector;

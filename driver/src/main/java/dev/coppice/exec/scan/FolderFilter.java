@@ -1,27 +1,29 @@
 package dev.coppice.exec.scan;
 
-import dev.coppice.planner.expression.And;
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.coppice.storage.vector.Batch;
-import java.util.BitSet;
-import dev.coppice.planner.expression.Column;
-import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.planner.eval.Evaluator;
-import dev.coppice.planner.expression.Expression;
-import dev.coppice.storage.type.Field;
-import java.util.stream.IntStream;
 import dev.coppice.planner.eval.Interpreter;
-import java.util.List;
-import dev.coppice.planner.tree.Lists;
-import org.jspecify.annotations.Nullable;
-import dev.coppice.storage.partition.PartitionFilter;
+import dev.coppice.planner.expression.And;
+import dev.coppice.planner.expression.Column;
+import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Predicates;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.ScanColumn;
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.partition.PartitionFilter;
+import dev.coppice.storage.type.Field;
+import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.Vector;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** Tests folders against a scan's static and dynamic filters, as far as the keys named so far allow. */
+/**
+ * Tests folders against a scan's static and dynamic filters, as far as the keys named so far allow.
+ */
 final class FolderFilter implements PartitionFilter {
   /** Stands for a key expression that failed, whose folder is then kept. */
   private static final Object FAILED = new Object();
@@ -29,7 +31,9 @@ final class FolderFilter implements PartitionFilter {
   private final Expression condition;
   private final JoinFilters joins;
 
-  /** A column for each of the table's keys, with placeholders for those that the scan doesn't read. */
+  /**
+   * A column for each of the table's keys, with placeholders for those that the scan doesn't read.
+   */
   private final List<Column> keys = new ArrayList<>();
 
   FolderFilter(Scan scan, JoinFilters joins) {
@@ -53,7 +57,9 @@ final class FolderFilter implements PartitionFilter {
       if (wanted.value().readsOnly(known)) {
         List<@Nullable Object> values = evaluate(wanted.value(), folders);
         for (int row = 0; row < folders.size(); row++) {
-          admitted[row] = admitted[row] && (values.get(row) == FAILED || wanted.values().contains(values.get(row)));
+          admitted[row] =
+              admitted[row]
+                  && (values.get(row) == FAILED || wanted.values().contains(values.get(row)));
         }
       }
     }
@@ -73,11 +79,16 @@ final class FolderFilter implements PartitionFilter {
   }
 
   private void testTuples(KeyTuples tuples, Batch folders, List<Column> known, boolean[] admitted) {
-    List<Integer> positions = IntStream.range(0, tuples.values().size()).filter(i -> tuples.values().get(i).readsOnly(known)).boxed().toList();
+    List<Integer> positions =
+        IntStream.range(0, tuples.values().size())
+            .filter(i -> tuples.values().get(i).readsOnly(known))
+            .boxed()
+            .toList();
     if (positions.size() < 2) {
       return;
     }
-    List<List<@Nullable Object>> columns = Lists.map(positions, i -> evaluate(tuples.values().get(i), folders));
+    List<List<@Nullable Object>> columns =
+        Lists.map(positions, i -> evaluate(tuples.values().get(i), folders));
     for (int row = 0; row < folders.size(); row++) {
       if (admitted[row]) {
         int folder = row;
@@ -100,7 +111,8 @@ final class FolderFilter implements PartitionFilter {
     return results;
   }
 
-  private static boolean tryEvaluating(Evaluator evaluator, Batch folders, List<@Nullable Object> results) {
+  private static boolean tryEvaluating(
+      Evaluator evaluator, Batch folders, List<@Nullable Object> results) {
     try {
       Vector vector = evaluator.evaluate(folders);
       for (int row = 0; row < folders.size(); row++) {

@@ -1,21 +1,21 @@
 package dev.coppice.exec.scan;
 
-import java.util.ArrayList;
-import dev.coppice.storage.vector.Batch;
-import dev.coppice.storage.error.Cancellation;
+import dev.coppice.planner.eval.Evaluator;
+import dev.coppice.planner.eval.Interpreter;
 import dev.coppice.planner.expression.Column;
 import dev.coppice.planner.expression.Comparison;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.planner.plan.DynamicFilter;
-import dev.coppice.planner.eval.Evaluator;
 import dev.coppice.planner.expression.Expression;
-import java.util.stream.IntStream;
-import dev.coppice.planner.eval.Interpreter;
-import java.util.List;
-import dev.coppice.planner.tree.Lists;
+import dev.coppice.planner.plan.DynamicFilter;
 import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.storage.error.Cancellation;
+import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.predicate.ValueSet;
+import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.Vector;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /** What the joins above a scan want of it, projected from the rows that they have built. */
 final class JoinFilters {
@@ -36,7 +36,8 @@ final class JoinFilters {
       try {
         filters.add(filter, inputs.rows(filter.sourceId()), scan.keyColumns(), cancellation);
       } catch (CoppiceException e) {
-        // A key that can't be computed prunes nothing. The join raises the error if it ever needs that key.
+        // A key that can't be computed prunes nothing. The join raises the error if it ever needs
+        // that key.
         if (!e.state().isDataError()) {
           throw e;
         }
@@ -58,11 +59,19 @@ final class JoinFilters {
     return wantsNothing;
   }
 
-  private void add(DynamicFilter filter, PruningInputs.Rows rows, List<Column> keys, Cancellation cancellation) {
-    List<Comparison> tests = Lists.filter(filter.comparisons(), test -> !test.left().type().isNested());
-    List<Evaluator> evaluators = Lists.map(tests, test -> Interpreter.evaluator(test.right(), rows.columns()));
+  private void add(
+      DynamicFilter filter, PruningInputs.Rows rows, List<Column> keys, Cancellation cancellation) {
+    List<Comparison> tests =
+        Lists.filter(filter.comparisons(), test -> !test.left().type().isNested());
+    List<Evaluator> evaluators =
+        Lists.map(tests, test -> Interpreter.evaluator(test.right(), rows.columns()));
     List<KeyCollector> collectors = Lists.map(tests, KeyCollector::new);
-    List<Integer> onKeys = IntStream.range(0, tests.size()).filter(i -> tests.get(i).operator().isEquality() && tests.get(i).left().readsOnly(keys)).boxed().toList();
+    List<Integer> onKeys =
+        IntStream.range(0, tests.size())
+            .filter(
+                i -> tests.get(i).operator().isEquality() && tests.get(i).left().readsOnly(keys))
+            .boxed()
+            .toList();
     KeyTuples combinations = new KeyTuples(Lists.map(onKeys, i -> tests.get(i).left()));
     for (Batch batch : rows.batches()) {
       cancellation.check();

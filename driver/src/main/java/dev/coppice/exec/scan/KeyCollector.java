@@ -1,23 +1,28 @@
 package dev.coppice.exec.scan;
 
-import java.util.Arrays;
-import dev.coppice.storage.type.Boxed;
-import java.util.Collections;
 import dev.coppice.planner.expression.Comparison;
-import java.util.HashSet;
-import dev.coppice.storage.type.Layout;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.coppice.storage.predicate.Ranges;
-import java.util.Set;
-import dev.coppice.storage.predicate.ValueSet;
-import dev.coppice.storage.vector.Vector;
-
 import dev.coppice.planner.expression.Comparison.Operator;
+import dev.coppice.storage.predicate.Ranges;
+import dev.coppice.storage.predicate.ValueSet;
+import dev.coppice.storage.type.Boxed;
+import dev.coppice.storage.type.Layout;
+import dev.coppice.storage.vector.Vector;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** Gathers one expression's values on a join's filtering side into the set that the scan's side must be in. */
+/**
+ * Gathers one expression's values on a join's filtering side into the set that the scan's side must
+ * be in.
+ */
 final class KeyCollector {
-  /** Past these sizes only the bounds are kept, since a set would cost more memory than it saves work. */
+  /**
+   * Past these sizes only the bounds are kept, since a set would cost more memory than it saves
+   * work.
+   */
   private static final int MAX_LONGS = 2_000_000;
 
   private static final int MAX_BOXED = 200_000;
@@ -54,7 +59,9 @@ final class KeyCollector {
 
   ValueSet finish() {
     if (!boundsOnly) {
-      return ofLongs && count > 0 ? new LongKeySet(longs, count, hasNull) : withNull(Ranges.of(boxed));
+      return ofLongs && count > 0
+          ? new LongKeySet(longs, count, hasNull)
+          : withNull(Ranges.of(boxed));
     }
     if (ofLongs) {
       keepLongBounds();
@@ -63,8 +70,10 @@ final class KeyCollector {
     Object least = Collections.min(boxed, Boxed::compare);
     Object greatest = Collections.max(boxed, Boxed::compare);
     return switch (operator) {
-      case LESS, LESS_OR_EQUAL -> Ranges.between(null, false, greatest, operator == Operator.LESS_OR_EQUAL);
-      case GREATER, GREATER_OR_EQUAL -> Ranges.between(least, operator == Operator.GREATER_OR_EQUAL, null, false);
+      case LESS, LESS_OR_EQUAL ->
+          Ranges.between(null, false, greatest, operator == Operator.LESS_OR_EQUAL);
+      case GREATER, GREATER_OR_EQUAL ->
+          Ranges.between(least, operator == Operator.GREATER_OR_EQUAL, null, false);
       case EQUAL, NOT_DISTINCT -> withNull(Ranges.between(least, true, greatest, true));
       case NOT_EQUAL -> Ranges.NOT_NULL;
     };
@@ -118,7 +127,9 @@ final class KeyCollector {
   }
 
   private void keepBoxedBounds() {
-    List<Object> ends = Arrays.asList(Collections.min(boxed, Boxed::compare), Collections.max(boxed, Boxed::compare));
+    List<Object> ends =
+        Arrays.asList(
+            Collections.min(boxed, Boxed::compare), Collections.max(boxed, Boxed::compare));
     boxed.clear();
     boxed.addAll(ends);
     boundsOnly = true;

@@ -1,21 +1,25 @@
 package dev.coppice.exec.scan;
 
-import java.util.concurrent.ConcurrentHashMap;
 import dev.coppice.planner.expression.Expression;
-import java.util.HashSet;
-import java.util.List;
 import dev.coppice.planner.tree.Lists;
 import dev.coppice.storage.vector.LongVector;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
 import dev.coppice.storage.vector.Vector;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
-/** The combinations of several partition keys that a join wants: the pairs of (year, month), not their cross product. */
+/**
+ * The combinations of several partition keys that a join wants: the pairs of (year, month), not
+ * their cross product.
+ */
 final class KeyTuples {
   private final List<Expression> values;
   private final Set<List<@Nullable Object>> tuples = new HashSet<>();
-  private final Map<List<Integer>, Set<List<@Nullable Object>>> projections = new ConcurrentHashMap<>();
+  private final Map<List<Integer>, Set<List<@Nullable Object>>> projections =
+      new ConcurrentHashMap<>();
 
   /** Takes the scan's side of each equality. */
   KeyTuples(List<Expression> values) {
@@ -28,7 +32,8 @@ final class KeyTuples {
 
   /** Adds the rows of the filtering side, given a vector for each value. */
   void add(List<Vector> parts) {
-    boolean ofLongs = Lists.all(parts, part -> part.flat() instanceof LongVector && !part.mayHaveNulls());
+    boolean ofLongs =
+        Lists.all(parts, part -> part.flat() instanceof LongVector && !part.mayHaveNulls());
     for (int row = 0; row < parts.get(0).size(); row++) {
       if (!ofLongs || row == 0 || differsFromPrevious(parts, row)) {
         int current = row;
@@ -37,13 +42,20 @@ final class KeyTuples {
     }
   }
 
-  /** Whether some tuple has these parts at these positions, which are all that a folder has named so far. */
+  /**
+   * Whether some tuple has these parts at these positions, which are all that a folder has named so
+   * far.
+   */
   boolean contains(List<Integer> positions, List<@Nullable Object> parts) {
-    return projections.computeIfAbsent(positions, this::project).contains(Lists.map(parts, KeyTuples::canonical));
+    return projections
+        .computeIfAbsent(positions, this::project)
+        .contains(Lists.map(parts, KeyTuples::canonical));
   }
 
   private Set<List<@Nullable Object>> project(List<Integer> positions) {
-    return positions.size() == values.size() ? tuples : new HashSet<>(Lists.map(tuples, tuple -> Lists.map(positions, tuple::get)));
+    return positions.size() == values.size()
+        ? tuples
+        : new HashSet<>(Lists.map(tuples, tuple -> Lists.map(positions, tuple::get)));
   }
 
   private static boolean differsFromPrevious(List<Vector> parts, int row) {

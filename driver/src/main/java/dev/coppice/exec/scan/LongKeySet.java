@@ -1,14 +1,14 @@
 package dev.coppice.exec.scan;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import dev.coppice.storage.predicate.Bounds;
-import java.util.List;
-import dev.coppice.storage.vector.LongVector;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.coppice.storage.predicate.ValueSet;
 import dev.coppice.storage.predicate.Verdict;
+import dev.coppice.storage.vector.LongVector;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The integer keys of a join's build side, exact for statistics and quick for rows. */
 final class LongKeySet implements ValueSet {
@@ -49,7 +49,9 @@ final class LongKeySet implements ValueSet {
     }
   }
 
-  /** Finds the rows that may be in the set. It lets a few others through, which the join then drops. */
+  /**
+   * Finds the rows that may be in the set. It lets a few others through, which the join then drops.
+   */
   int select(LongVector vector, int[] selected) {
     long[] values = vector.values();
     boolean[] nulls = vector.nulls();
@@ -80,14 +82,17 @@ final class LongKeySet implements ValueSet {
   public Verdict test(Bounds bounds) {
     long from = bounds.min() instanceof Long low ? low : Long.MIN_VALUE;
     long to = bounds.max() instanceof Long high ? high : Long.MAX_VALUE;
-    boolean some = (bounds.mayHaveNulls() && hasNull) || (bounds.mayHaveValues() && hasAnyBetween(from, to));
+    boolean some =
+        (bounds.mayHaveNulls() && hasNull) || (bounds.mayHaveValues() && hasAnyBetween(from, to));
     return some ? Verdict.MAYBE : Verdict.NEVER;
   }
 
   @Override
   public Optional<List<Object>> points(int limit) {
     if (sorted != null) {
-      return sorted.length > limit ? Optional.empty() : Optional.of(Arrays.stream(sorted).distinct().<Object>mapToObj(Long::valueOf).toList());
+      return sorted.length > limit
+          ? Optional.empty()
+          : Optional.of(Arrays.stream(sorted).distinct().<Object>mapToObj(Long::valueOf).toList());
     }
     List<Object> points = new ArrayList<>();
     for (int word = 0; word < bits.length && points.size() <= limit; word++) {

@@ -1,24 +1,24 @@
 package dev.coppice.exec.scan;
 
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.error.Cancellation;
+import dev.coppice.storage.io.DataFile;
+import dev.coppice.storage.parquet.Footer;
+import dev.coppice.storage.partition.Partition;
+import dev.coppice.storage.predicate.Bounds;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicLong;
-import dev.coppice.storage.predicate.Bounds;
-import dev.coppice.storage.error.Cancellation;
 import java.util.Collections;
 import java.util.Comparator;
-import dev.coppice.storage.io.DataFile;
 import java.util.Deque;
-import dev.coppice.storage.parquet.Footer;
-import java.util.stream.IntStream;
 import java.util.Iterator;
 import java.util.List;
-import dev.coppice.planner.tree.Lists;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import dev.coppice.storage.partition.Partition;
-import dev.coppice.storage.catalog.Table;
 
 /** Hands out a scan's row groups in order, reading each footer only when its turn comes. */
 final class MorselQueue {
@@ -38,7 +38,12 @@ final class MorselQueue {
   /** A morsel and its place in the scan's order. */
   record Ticket(long place, Morsel morsel) {}
 
-  MorselQueue(Table table, List<Partition> partitions, @Nullable TopNSkipper topN, ScanCounters counters, Cancellation cancellation) {
+  MorselQueue(
+      Table table,
+      List<Partition> partitions,
+      @Nullable TopNSkipper topN,
+      ScanCounters counters,
+      Cancellation cancellation) {
     this.table = table;
     this.partitions = partitions;
     this.topN = topN;
@@ -47,7 +52,8 @@ final class MorselQueue {
     this.fileCount = partitions.stream().mapToLong(partition -> partition.files().size()).sum();
     List<Integer> indexes = new ArrayList<>(IntStream.range(0, partitions.size()).boxed().toList());
     if (topN != null && topN.sortsOnKey()) {
-      indexes.sort(Comparator.comparing(index -> topN.bounds(partitions.get(index)), topN.bestFirst()));
+      indexes.sort(
+          Comparator.comparing(index -> topN.bounds(partitions.get(index)), topN.bestFirst()));
     }
     order = indexes.iterator();
     if (topN != null && !topN.sortsOnKey()) {
@@ -73,13 +79,16 @@ final class MorselQueue {
     return Math.max(fileCount, ready.size());
   }
 
-  /** Whether the first morsel's rows all beat the second's, so that it may be the only one needed. */
+  /**
+   * Whether the first morsel's rows all beat the second's, so that it may be the only one needed.
+   */
   synchronized boolean firstMayBeEnough() {
     if (topN == null || topN.sortsOnKey()) {
       return topN != null && topN.ignoresTies();
     }
     Iterator<Morsel> morsels = ready.iterator();
-    return ready.size() > 1 && topN.allBeat(topN.bounds(morsels.next()), topN.bounds(morsels.next()));
+    return ready.size() > 1
+        && topN.allBeat(topN.bounds(morsels.next()), topN.bounds(morsels.next()));
   }
 
   double progress() {
@@ -91,7 +100,8 @@ final class MorselQueue {
     while (more) {
       more = readNextFooter();
     }
-    List<Map.Entry<Bounds, Morsel>> all = new ArrayList<>(Lists.map(ready, morsel -> Map.entry(skipper.bounds(morsel), morsel)));
+    List<Map.Entry<Bounds, Morsel>> all =
+        new ArrayList<>(Lists.map(ready, morsel -> Map.entry(skipper.bounds(morsel), morsel)));
     all.sort(Map.Entry.comparingByKey(skipper.bestFirst()));
     ready.clear();
     all.forEach(entry -> ready.add(entry.getValue()));
@@ -118,7 +128,9 @@ final class MorselQueue {
     AtomicBoolean counted = new AtomicBoolean();
     for (int rowGroup = 0; rowGroup < footer.rowGroups(); rowGroup++) {
       if (footer.rows(rowGroup) > 0) {
-        ready.add(new Morsel(partitionIndex, partitions.get(partitionIndex), file, footer, rowGroup, counted));
+        ready.add(
+            new Morsel(
+                partitionIndex, partitions.get(partitionIndex), file, footer, rowGroup, counted));
       }
     }
     return true;

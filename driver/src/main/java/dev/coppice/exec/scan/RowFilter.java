@@ -1,16 +1,20 @@
 package dev.coppice.exec.scan;
 
-import dev.coppice.storage.vector.Batch;
+import dev.coppice.planner.eval.Selector;
 import dev.coppice.planner.expression.Column;
+import dev.coppice.storage.predicate.Verdict;
+import dev.coppice.storage.vector.Batch;
 import java.util.Comparator;
 import java.util.List;
-import dev.coppice.planner.eval.Selector;
-import dev.coppice.storage.predicate.Verdict;
 
-/** One worker's run of a {@link RowTest}, with what it has learnt of how many rows the test drops. */
+/**
+ * One worker's run of a {@link RowTest}, with what it has learnt of how many rows the test drops.
+ */
 final class RowFilter {
   /** The tests that may run in any order come first, those that drop the most ahead of the rest. */
-  static final Comparator<RowFilter> ORDER = Comparator.comparingDouble(filter -> filter.test.kind() == RowTest.Kind.FALLIBLE ? 2 : filter.passRate);
+  static final Comparator<RowFilter> ORDER =
+      Comparator.comparingDouble(
+          filter -> filter.test.kind() == RowTest.Kind.FALLIBLE ? 2 : filter.passRate);
 
   /** Above this, gathering the survivors costs more than a join spends on the rest. */
   private static final double USELESS_PASS_RATE = 0.7;

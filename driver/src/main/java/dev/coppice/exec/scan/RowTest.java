@@ -1,29 +1,29 @@
 package dev.coppice.exec.scan;
 
-import dev.coppice.planner.expression.And;
-import java.util.ArrayList;
-import dev.coppice.planner.expression.Column;
-import dev.coppice.storage.predicate.ColumnPredicate;
 import dev.coppice.planner.eval.Evaluator;
-import dev.coppice.planner.expression.Expression;
-import java.util.function.Function;
-import dev.coppice.storage.vector.Gatherer;
-import java.util.HashMap;
 import dev.coppice.planner.eval.Interpreter;
-import java.util.LinkedHashMap;
-import java.util.List;
-import dev.coppice.planner.tree.Lists;
+import dev.coppice.planner.eval.Selector;
+import dev.coppice.planner.expression.And;
+import dev.coppice.planner.expression.Column;
+import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
-import dev.coppice.storage.vector.LongVector;
-import java.util.Map;
-import dev.coppice.storage.partition.Partition;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.ScanColumn;
-import dev.coppice.planner.eval.Selector;
-import java.util.Set;
-import java.util.function.Supplier;
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.storage.partition.Partition;
+import dev.coppice.storage.predicate.ColumnPredicate;
 import dev.coppice.storage.predicate.ValueSet;
+import dev.coppice.storage.vector.Gatherer;
+import dev.coppice.storage.vector.LongVector;
 import dev.coppice.storage.vector.Vector;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * One of the tests that a scan's rows must pass.
@@ -31,8 +31,15 @@ import dev.coppice.storage.vector.Vector;
  * @param columns what it reads, in the order that its selectors expect
  * @param statistics gives the test for one partition, in the form that statistics can answer
  */
-record RowTest(Kind kind, List<Column> columns, Supplier<Selector> selectors, Function<Partition, ColumnPredicate> statistics) {
-  /** In a table this small, an exact join filter costs nothing, and it may go on to prune a larger one. */
+record RowTest(
+    Kind kind,
+    List<Column> columns,
+    Supplier<Selector> selectors,
+    Function<Partition, ColumnPredicate> statistics) {
+  /**
+   * In a table this small, an exact join filter costs nothing, and it may go on to prune a larger
+   * one.
+   */
   private static final double SMALL_TABLE_ROWS = 200_000;
 
   /** How freely a test may be moved or left out. */
@@ -61,7 +68,10 @@ record RowTest(Kind kind, List<Column> columns, Supplier<Selector> selectors, Fu
         safe.computeIfAbsent(conjunct.columns(), columns -> new ArrayList<>()).add(conjunct);
       }
     }
-    List<RowTest> tests = new ArrayList<>(Lists.map(safe.values(), group -> ofCondition(Kind.SAFE, And.of(group), scan, predicates)));
+    List<RowTest> tests =
+        new ArrayList<>(
+            Lists.map(
+                safe.values(), group -> ofCondition(Kind.SAFE, And.of(group), scan, predicates)));
     for (JoinFilters.Wanted wanted : joins.wanted()) {
       if (!wanted.value().readsOnly(keys)) {
         tests.add(ofJoin(wanted, scan.table().estimatedRows() <= SMALL_TABLE_ROWS, predicates));
@@ -70,28 +80,41 @@ record RowTest(Kind kind, List<Column> columns, Supplier<Selector> selectors, Fu
     return Lists.concat(tests, fallible);
   }
 
-  private static RowTest ofCondition(Kind kind, Expression condition, Scan scan, StatisticsPredicates predicates) {
+  private static RowTest ofCondition(
+      Kind kind, Expression condition, Scan scan, StatisticsPredicates predicates) {
     List<Column> columns = List.copyOf(condition.columns());
     Supplier<Selector> selectors = () -> Interpreter.selector(condition, columns);
     if (condition.readsAny(scan.keyColumns())) {
-      return new RowTest(kind, columns, selectors, partition -> predicates.of(condition.substitute(keyValues(scan, partition))));
+      return new RowTest(
+          kind,
+          columns,
+          selectors,
+          partition -> predicates.of(condition.substitute(keyValues(scan, partition))));
     }
     ColumnPredicate predicate = predicates.of(condition);
     return new RowTest(kind, columns, selectors, partition -> predicate);
   }
 
-  private static RowTest ofJoin(JoinFilters.Wanted wanted, boolean smallTable, StatisticsPredicates predicates) {
+  private static RowTest ofJoin(
+      JoinFilters.Wanted wanted, boolean smallTable, StatisticsPredicates predicates) {
     List<Column> columns = List.copyOf(wanted.value().columns());
-    Kind kind = smallTable ? Kind.SAFE : wanted.values() instanceof LongKeySet ? Kind.OPTIONAL : Kind.STATISTICS_ONLY;
+    Kind kind =
+        smallTable
+            ? Kind.SAFE
+            : wanted.values() instanceof LongKeySet ? Kind.OPTIONAL : Kind.STATISTICS_ONLY;
     ColumnPredicate predicate = predicates.in(wanted.value(), wanted.values());
-    return new RowTest(wanted.value().canThrow() ? Kind.STATISTICS_ONLY : kind, columns,
-        () -> membership(Interpreter.evaluator(wanted.value(), columns), wanted.values()), partition -> predicate);
+    return new RowTest(
+        wanted.value().canThrow() ? Kind.STATISTICS_ONLY : kind,
+        columns,
+        () -> membership(Interpreter.evaluator(wanted.value(), columns), wanted.values()),
+        partition -> predicate);
   }
 
   private static Selector membership(Evaluator value, ValueSet values) {
     if (values instanceof LongKeySet keys) {
       Gatherer flattener = new Gatherer();
-      return (input, selected) -> keys.select((LongVector) flattener.flatten(value.evaluate(input)), selected);
+      return (input, selected) ->
+          keys.select((LongVector) flattener.flatten(value.evaluate(input)), selected);
     }
     return (input, selected) -> {
       Vector vector = value.evaluate(input);
@@ -109,7 +132,11 @@ record RowTest(Kind kind, List<Column> columns, Supplier<Selector> selectors, Fu
     Map<Column, Literal> values = new HashMap<>();
     for (ScanColumn column : scan.columns()) {
       if (column.source() == ScanColumn.Source.KEY) {
-        values.put(column.column(), new Literal(partition.key(scan.table().keys().indexOf(column.field())), column.column().type()));
+        values.put(
+            column.column(),
+            new Literal(
+                partition.key(scan.table().keys().indexOf(column.field())),
+                column.column().type()));
       }
     }
     return values;

@@ -1,7 +1,7 @@
 package dev.coppice.exec.scan;
 
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.BitSet;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** The work of one scan, counted by all its workers as they do it. */
 final class ScanCounters {

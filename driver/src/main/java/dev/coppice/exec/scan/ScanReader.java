@@ -1,21 +1,24 @@
 package dev.coppice.exec.scan;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.coppice.storage.vector.Batch;
+import dev.coppice.exec.pipeline.Source;
 import dev.coppice.planner.expression.Column;
-import dev.coppice.storage.predicate.ColumnPredicate;
-import java.util.function.IntPredicate;
-import java.util.List;
-import dev.coppice.planner.tree.Lists;
-import org.jspecify.annotations.Nullable;
-import dev.coppice.storage.parquet.RowGroupReader;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.ScanColumn;
-import dev.coppice.exec.pipeline.Source;
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.storage.parquet.RowGroupReader;
+import dev.coppice.storage.predicate.ColumnPredicate;
 import dev.coppice.storage.predicate.Verdict;
+import dev.coppice.storage.vector.Batch;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
 
-/** One worker's part in a scan: it skips what statistics rule out, and filters the rest a column at a time. */
+/**
+ * One worker's part in a scan: it skips what statistics rule out, and filters the rest a column at
+ * a time.
+ */
 final class ScanReader implements Source.Reader {
   private final MorselQueue queue;
   private final ScanCounters counters;
@@ -31,7 +34,8 @@ final class ScanReader implements Source.Reader {
   private long pagesCounted;
   private boolean rowGroupCounted;
 
-  ScanReader(Scan scan, List<RowTest> tests, MorselQueue queue, ScanCounters counters, int batchSize) {
+  ScanReader(
+      Scan scan, List<RowTest> tests, MorselQueue queue, ScanCounters counters, int batchSize) {
     this.queue = queue;
     this.counters = counters;
     columns = new BatchColumns(scan, batchSize);
@@ -80,7 +84,8 @@ final class ScanReader implements Source.Reader {
     for (int i = 0; i < filters.size() && columns.size() > 0; i++) {
       RowFilter filter = filters.get(i);
       if (filter.wantsBatch()) {
-        columns.keep(selected, filter.select(columns.batchOf(filter.columns()), selected), isReadAgain);
+        columns.keep(
+            selected, filter.select(columns.batchOf(filter.columns()), selected), isReadAgain);
       }
     }
     Batch batch = columns.size() == 0 ? new Batch(0) : columns.batchOf(output);
@@ -107,7 +112,9 @@ final class ScanReader implements Source.Reader {
       }
     }
     filters.sort(RowFilter.ORDER);
-    return givesRowCounts || reader.open(next.file(), next.footer(), next.rowGroup(), new ColumnPredicate.AllOf(undecided));
+    return givesRowCounts
+        || reader.open(
+            next.file(), next.footer(), next.rowGroup(), new ColumnPredicate.AllOf(undecided));
   }
 
   private void count(Morsel current, int rows) {

@@ -1,32 +1,32 @@
 package dev.coppice.exec.scan;
 
-import dev.coppice.planner.expression.And;
-import java.util.ArrayList;
-import java.util.BitSet;
-import dev.coppice.planner.expression.Column;
-import dev.coppice.planner.expression.Comparison;
-import dev.coppice.planner.plan.DynamicFilter;
-import dev.coppice.planner.expression.Expression;
-import dev.coppice.planner.explain.ExpressionText;
-import dev.coppice.storage.type.Field;
-import dev.coppice.planner.expression.GetField;
-import java.util.HashMap;
-import java.util.List;
-import dev.coppice.storage.partition.Listing;
-import dev.coppice.planner.tree.Lists;
-import dev.coppice.planner.expression.Literal;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.coppice.storage.partition.Partition;
-import dev.coppice.storage.partition.PartitionFilter;
-import dev.coppice.planner.plan.Scan;
-import dev.coppice.storage.type.StructType;
-import dev.coppice.storage.catalog.Table;
-import java.time.ZoneId;
 import static java.util.stream.Collectors.joining;
 
 import dev.coppice.exec.scan.ScanReport.Decision;
 import dev.coppice.exec.scan.ScanReport.PartitionDecision;
+import dev.coppice.planner.explain.ExpressionText;
+import dev.coppice.planner.expression.And;
+import dev.coppice.planner.expression.Column;
+import dev.coppice.planner.expression.Comparison;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.GetField;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.plan.DynamicFilter;
+import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.partition.Listing;
+import dev.coppice.storage.partition.Partition;
+import dev.coppice.storage.partition.PartitionFilter;
+import dev.coppice.storage.type.Field;
+import dev.coppice.storage.type.StructType;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Works out what became of a scan's partitions, and why. */
 record ScanReporter(Scan scan, Table.Selection selection, ScanCounters counters) {
@@ -36,15 +36,38 @@ record ScanReporter(Scan scan, Table.Selection selection, ScanCounters counters)
     List<DynamicFilter> dynamic = scan.pruning().filters();
     long total = listing.partitionCount();
     long read = selection.partitions().size();
-    long admitted = dynamic.isEmpty() ? read : scan.partitionFilter().equals(Literal.TRUE) ? total : admittedStatically().size();
-    return new ScanReport(scan.id(), scan.table().name(), Lists.map(scan.table().keys(), Field::name), total, total - admitted, admitted - read, read,
-        listing.fileCount(), counters.filesRead.get(), counters.rowGroupsRead.get(), counters.rowGroupsSkipped.get(), counters.rowsRead.get(), counters.bytesRead.get(), listing.bytes(),
-        staticFilter(text), dynamic.isEmpty() ? null : dynamic.stream().map(filter -> dynamicFilter(filter, text)).collect(joining(" AND ")),
-        dynamicSource(), note(), listing.warnings(), this::decisions);
+    long admitted =
+        dynamic.isEmpty()
+            ? read
+            : scan.partitionFilter().equals(Literal.TRUE) ? total : admittedStatically().size();
+    return new ScanReport(
+        scan.id(),
+        scan.table().name(),
+        Lists.map(scan.table().keys(), Field::name),
+        total,
+        total - admitted,
+        admitted - read,
+        read,
+        listing.fileCount(),
+        counters.filesRead.get(),
+        counters.rowGroupsRead.get(),
+        counters.rowGroupsSkipped.get(),
+        counters.rowsRead.get(),
+        counters.bytesRead.get(),
+        listing.bytes(),
+        staticFilter(text),
+        dynamic.isEmpty()
+            ? null
+            : dynamic.stream().map(filter -> dynamicFilter(filter, text)).collect(joining(" AND ")),
+        dynamicSource(),
+        note(),
+        listing.warnings(),
+        this::decisions);
   }
 
   private @Nullable String staticFilter(ExpressionText text) {
-    Expression filter = scan.partitionFilter().equals(Literal.TRUE) ? scan.filter() : scan.partitionFilter();
+    Expression filter =
+        scan.partitionFilter().equals(Literal.TRUE) ? scan.filter() : scan.partitionFilter();
     return filter.equals(Literal.TRUE) ? null : text.of(filter);
   }
 
@@ -53,15 +76,27 @@ record ScanReporter(Scan scan, Table.Selection selection, ScanCounters counters)
     List<Comparison> tests = filter.comparisons();
     if (Lists.all(tests, test -> test.operator() == Comparison.Operator.EQUAL)) {
       String values = text.list(Lists.map(tests, Comparison::left));
-      return (tests.size() == 1 ? values : "(" + values + ")") + " IN (SELECT " + text.list(Lists.map(tests, Comparison::right)) + " FROM join_keys)";
+      return (tests.size() == 1 ? values : "(" + values + ")")
+          + " IN (SELECT "
+          + text.list(Lists.map(tests, Comparison::right))
+          + " FROM join_keys)";
     }
-    List<Expression> qualified = Lists.map(tests, test -> new Comparison(test.operator(), test.left(),
-        test.right().transformUp(Column.class, ScanReporter::ofJoinKeys)));
+    List<Expression> qualified =
+        Lists.map(
+            tests,
+            test ->
+                new Comparison(
+                    test.operator(),
+                    test.left(),
+                    test.right().transformUp(Column.class, ScanReporter::ofJoinKeys)));
     return "EXISTS (SELECT 1 FROM join_keys WHERE " + text.of(And.of(qualified)) + ")";
   }
 
   private static Expression ofJoinKeys(Column column) {
-    return new GetField(new Column(0, "join_keys", new StructType(List.of(new Field(column.name(), column.type())))), 0);
+    return new GetField(
+        new Column(
+            0, "join_keys", new StructType(List.of(new Field(column.name(), column.type())))),
+        0);
   }
 
   private @Nullable String dynamicSource() {
@@ -69,22 +104,33 @@ record ScanReporter(Scan scan, Table.Selection selection, ScanCounters counters)
     if (filters.isEmpty()) {
       return null;
     }
-    return Lists.any(filters, filter -> filter.source() == DynamicFilter.Source.SUBQUERY) ? "subquery" : "broadcast";
+    return Lists.any(filters, filter -> filter.source() == DynamicFilter.Source.SUBQUERY)
+        ? "subquery"
+        : "broadcast";
   }
 
   private @Nullable String note() {
     List<String> notes = new ArrayList<>(scan.pruning().notes());
     List<Column> keys = scan.keyColumns();
-    if (notes.isEmpty() && !scan.table().keys().isEmpty() && scan.partitionFilter().equals(Literal.TRUE) && !scan.isJoinedOnKeys()) {
+    if (notes.isEmpty()
+        && !scan.table().keys().isEmpty()
+        && scan.partitionFilter().equals(Literal.TRUE)
+        && !scan.isJoinedOnKeys()) {
       String names = String.join(", ", Lists.map(scan.table().keys(), Field::name));
-      notes.add(scan.filter().readsAny(keys) ? "the filter holds in any partition: each arm of an OR must test the keys (" + names + ") on their own"
-          : "no filter or join on the partition keys (" + names + ") reaches this scan");
+      notes.add(
+          scan.filter().readsAny(keys)
+              ? "the filter holds in any partition: each arm of an OR must test the keys ("
+                  + names
+                  + ") on their own"
+              : "no filter or join on the partition keys (" + names + ") reaches this scan");
     }
     return notes.isEmpty() ? null : String.join("; ", notes);
   }
 
   private List<Partition> admittedStatically() {
-    return scan.partitionFilter().equals(Literal.FALSE) ? List.of() : selection.listing().partitions(new FolderFilter(scan, JoinFilters.NONE));
+    return scan.partitionFilter().equals(Literal.FALSE)
+        ? List.of()
+        : selection.listing().partitions(new FolderFilter(scan, JoinFilters.NONE));
   }
 
   private List<PartitionDecision> decisions() {
@@ -92,8 +138,14 @@ record ScanReporter(Scan scan, Table.Selection selection, ScanCounters counters)
     admittedStatically().forEach(partition -> decided.put(partition.name(), Decision.DYNAMIC));
     BitSet skipped = counters.skippedPartitions();
     for (int i = 0; i < selection.partitions().size(); i++) {
-      decided.put(selection.partitions().get(i).name(), skipped.get(i) ? Decision.STATISTICS : Decision.READ);
+      decided.put(
+          selection.partitions().get(i).name(),
+          skipped.get(i) ? Decision.STATISTICS : Decision.READ);
     }
-    return Lists.map(selection.listing().partitions(PartitionFilter.ALL), partition -> new PartitionDecision(partition.name(), decided.getOrDefault(partition.name(), Decision.STATIC)));
+    return Lists.map(
+        selection.listing().partitions(PartitionFilter.ALL),
+        partition ->
+            new PartitionDecision(
+                partition.name(), decided.getOrDefault(partition.name(), Decision.STATIC)));
   }
 }

@@ -1,18 +1,17 @@
 package dev.coppice.exec.scan;
 
-import dev.coppice.storage.error.Cancellation;
-import dev.coppice.planner.expression.Column;
-import dev.coppice.exec.pipeline.ExecutionSettings;
-import java.util.List;
-import dev.coppice.storage.partition.Listing;
-import dev.coppice.planner.tree.Lists;
-import dev.coppice.planner.expression.Literal;
-import org.jspecify.annotations.Nullable;
-import dev.coppice.planner.plan.Scan;
-import dev.coppice.exec.pipeline.Source;
-import dev.coppice.storage.catalog.Table;
-import java.time.ZoneId;
 import static java.util.Objects.requireNonNull;
+
+import dev.coppice.exec.pipeline.ExecutionSettings;
+import dev.coppice.exec.pipeline.Source;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.plan.Scan;
+import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.error.Cancellation;
+import dev.coppice.storage.partition.Listing;
+import java.time.ZoneId;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One execution of a {@link Scan}. Its morsels are row groups. */
 public final class ScanSource implements Source {
@@ -25,7 +24,8 @@ public final class ScanSource implements Source {
   private volatile @Nullable MorselQueue queue;
   private volatile List<RowTest> tests = List.of();
 
-  public ScanSource(Scan scan, PruningInputs inputs, ExecutionSettings settings, Cancellation cancellation) {
+  public ScanSource(
+      Scan scan, PruningInputs inputs, ExecutionSettings settings, Cancellation cancellation) {
     this.scan = scan;
     this.inputs = inputs;
     this.settings = settings;
@@ -35,7 +35,9 @@ public final class ScanSource implements Source {
   /** Reports a scan that the optimizer proved needless. */
   public static ScanReport eliminated(Scan scan, ZoneId zone) {
     Scan needless = scan.withFilters(Literal.FALSE, Literal.FALSE);
-    return new ScanReporter(needless, new Table.Selection(List.of(), scan.table().listing()), new ScanCounters()).report(zone);
+    return new ScanReporter(
+            needless, new Table.Selection(List.of(), scan.table().listing()), new ScanCounters())
+        .report(zone);
   }
 
   /** Reports the work so far. It may be called at any time, from any thread. */
@@ -43,7 +45,9 @@ public final class ScanSource implements Source {
     Table.Selection selected = selection;
     if (selected == null) {
       Listing listing = scan.table().listing();
-      selected = new Table.Selection(listing.partitions(new FolderFilter(scan, JoinFilters.NONE)), listing);
+      selected =
+          new Table.Selection(
+              listing.partitions(new FolderFilter(scan, JoinFilters.NONE)), listing);
     }
     return new ScanReporter(scan, selected, counters).report(zone);
   }
@@ -55,8 +59,8 @@ public final class ScanSource implements Source {
   }
 
   /**
-   * Rechecks the folders now, unless they depend on a join. Called before the query's first row, so that a table
-   * whose columns have changed can still be planned again.
+   * Rechecks the folders now, unless they depend on a join. Called before the query's first row, so
+   * that a table whose columns have changed can still be planned again.
    */
   public void prepare() {
     if (!scan.isJoinedOnKeys()) {
@@ -75,10 +79,19 @@ public final class ScanSource implements Source {
     }
     selection = selected;
     tests = RowTest.of(scan, joins);
-    queue = new MorselQueue(scan.table(), selected.partitions(), TopNSkipper.of(scan, inputs), counters, cancellation);
+    queue =
+        new MorselQueue(
+            scan.table(),
+            selected.partitions(),
+            TopNSkipper.of(scan, inputs),
+            counters,
+            cancellation);
   }
 
-  /** Asks for one worker when a second would only open a file that the first is about to make needless. */
+  /**
+   * Asks for one worker when a second would only open a file that the first is about to make
+   * needless.
+   */
   @Override
   public long estimatedMorsels() {
     MorselQueue started = requireNonNull(queue);

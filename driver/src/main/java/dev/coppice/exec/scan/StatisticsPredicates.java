@@ -1,37 +1,40 @@
 package dev.coppice.exec.scan;
 
+import dev.coppice.planner.eval.Constants;
 import dev.coppice.planner.expression.And;
-import java.util.Arrays;
-import dev.coppice.storage.type.Bytes;
 import dev.coppice.planner.expression.Call;
 import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Column;
-import dev.coppice.storage.predicate.ColumnPath;
-import dev.coppice.storage.predicate.ColumnPredicate;
 import dev.coppice.planner.expression.Comparison;
-import dev.coppice.planner.eval.Constants;
 import dev.coppice.planner.expression.Expression;
-import dev.coppice.storage.type.Field;
 import dev.coppice.planner.expression.GetField;
-import java.util.HashMap;
 import dev.coppice.planner.expression.InList;
 import dev.coppice.planner.expression.IsNull;
-import java.util.List;
-import dev.coppice.planner.tree.Lists;
 import dev.coppice.planner.expression.Literal;
-import java.util.Map;
 import dev.coppice.planner.expression.Not;
-import java.util.Optional;
 import dev.coppice.planner.expression.Or;
-import dev.coppice.storage.predicate.Ranges;
+import dev.coppice.planner.expression.Tentative;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.ScanColumn;
-import dev.coppice.storage.type.SimpleType;
-import dev.coppice.planner.expression.Tentative;
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.storage.predicate.ColumnPath;
+import dev.coppice.storage.predicate.ColumnPredicate;
+import dev.coppice.storage.predicate.Ranges;
 import dev.coppice.storage.predicate.ValueSet;
 import dev.coppice.storage.predicate.Verdict;
+import dev.coppice.storage.type.Bytes;
+import dev.coppice.storage.type.Field;
+import dev.coppice.storage.type.SimpleType;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
-/** Restates a scan's conditions in the form that statistics can answer. What has no such form is unknown. */
+/**
+ * Restates a scan's conditions in the form that statistics can answer. What has no such form is
+ * unknown.
+ */
 final class StatisticsPredicates {
   private final Map<Column, Field> dataColumns = new HashMap<>();
 
@@ -45,7 +48,12 @@ final class StatisticsPredicates {
 
   ColumnPredicate of(Expression condition) {
     if (condition.readsOnly(List.of())) {
-      return Constants.valueOf(condition).<ColumnPredicate>map(value -> new ColumnPredicate.Fixed(value.equals(Literal.TRUE) ? Verdict.ALWAYS : Verdict.NEVER)).orElse(ColumnPredicate.UNKNOWN);
+      return Constants.valueOf(condition)
+          .<ColumnPredicate>map(
+              value ->
+                  new ColumnPredicate.Fixed(
+                      value.equals(Literal.TRUE) ? Verdict.ALWAYS : Verdict.NEVER))
+          .orElse(ColumnPredicate.UNKNOWN);
     }
     if (condition instanceof And) {
       return new ColumnPredicate.AllOf(Lists.map(condition.children(), this::of));
@@ -66,19 +74,28 @@ final class StatisticsPredicates {
   ColumnPredicate in(Expression value, ValueSet values) {
     Optional<ColumnPath> path = path(value);
     if (path.isPresent()) {
-      return value.type().isNested() ? ColumnPredicate.UNKNOWN : new ColumnPredicate.In(path.get(), values);
+      return value.type().isNested()
+          ? ColumnPredicate.UNKNOWN
+          : new ColumnPredicate.In(path.get(), values);
     }
     if (value instanceof Cast cast && cast.isLossless() && cast.type().isIntegral()) {
       return in(cast.value(), values);
     }
-    return RisingValueSet.rises(value) ? in(value.children().get(0), new RisingValueSet(value, values)) : ColumnPredicate.UNKNOWN;
+    return RisingValueSet.rises(value)
+        ? in(value.children().get(0), new RisingValueSet(value, values))
+        : ColumnPredicate.UNKNOWN;
   }
 
   Optional<ColumnPath> path(Expression value) {
     if (value instanceof GetField get) {
-      return path(get.struct()).map(struct -> new ColumnPath(Lists.append(struct.names(), get.field().name()), get.type()));
+      return path(get.struct())
+          .map(
+              struct ->
+                  new ColumnPath(Lists.append(struct.names(), get.field().name()), get.type()));
     }
-    return value instanceof Column column ? Optional.ofNullable(dataColumns.get(column)).map(ColumnPath::of) : Optional.empty();
+    return value instanceof Column column
+        ? Optional.ofNullable(dataColumns.get(column)).map(ColumnPath::of)
+        : Optional.empty();
   }
 
   private ColumnPredicate ofTest(Expression test, boolean negated) {
@@ -89,10 +106,13 @@ final class StatisticsPredicates {
       return in(test, Ranges.of(List.of(negated ? 0L : 1L)));
     }
     if (test instanceof InList list && Lists.all(list.candidates(), Literal.class::isInstance)) {
-      List<Expression> values = Lists.filter(list.candidates(), candidate -> !((Literal) candidate).isNull());
+      List<Expression> values =
+          Lists.filter(list.candidates(), candidate -> !((Literal) candidate).isNull());
       Ranges listed = Ranges.of(Lists.map(values, value -> ((Literal) value).value()));
       boolean listsNull = values.size() < list.candidates().size();
-      return in(list.value(), !negated ? listed : listsNull ? Ranges.of(List.of()) : listed.otherValues());
+      return in(
+          list.value(),
+          !negated ? listed : listsNull ? Ranges.of(List.of()) : listed.otherValues());
     }
     if (test instanceof Comparison written) {
       Comparison comparison = written.left().readsOnly(List.of()) ? written.flip() : written;
@@ -100,7 +120,11 @@ final class StatisticsPredicates {
       if (bound != null) {
         Ranges satisfying = satisfying(comparison.operator(), bound);
         boolean nullSafe = comparison.operator() == Comparison.Operator.NOT_DISTINCT;
-        return in(comparison.left(), !negated ? satisfying : nullSafe ? satisfying.otherValues().orNull() : satisfying.otherValues());
+        return in(
+            comparison.left(),
+            !negated
+                ? satisfying
+                : nullSafe ? satisfying.otherValues().orNull() : satisfying.otherValues());
       }
     }
     return ColumnPredicate.UNKNOWN;
@@ -117,16 +141,24 @@ final class StatisticsPredicates {
     };
   }
 
-  /** A match of {@code LIKE 'ab%c'} lies from {@code ab} up to {@code ac}, though not all that lies there matches. */
+  /**
+   * A match of {@code LIKE 'ab%c'} lies from {@code ab} up to {@code ac}, though not all that lies
+   * there matches.
+   */
   private ColumnPredicate ofPrefix(Call call) {
     String name = call.function().name();
-    if (!List.of("like", "startswith").contains(name) || call.arguments().size() != 2 || call.arguments().get(0).type() != SimpleType.STRING
-        || !(call.arguments().get(1) instanceof Literal literal && literal.value() instanceof Bytes pattern)) {
+    if (!List.of("like", "startswith").contains(name)
+        || call.arguments().size() != 2
+        || call.arguments().get(0).type() != SimpleType.STRING
+        || !(call.arguments().get(1) instanceof Literal literal
+            && literal.value() instanceof Bytes pattern)) {
       return ColumnPredicate.UNKNOWN;
     }
     byte[] text = pattern.array();
     int length = 0;
-    while (length < text.length && text[length] != (byte) 0xFF && !(name.equals("like") && "%_\\".indexOf(text[length]) >= 0)) {
+    while (length < text.length
+        && text[length] != (byte) 0xFF
+        && !(name.equals("like") && "%_\\".indexOf(text[length]) >= 0)) {
       length++;
     }
     Ranges range = Ranges.NOT_NULL;
@@ -135,6 +167,7 @@ final class StatisticsPredicates {
       next[length - 1]++;
       range = Ranges.between(new Bytes(Arrays.copyOf(text, length)), true, new Bytes(next), false);
     }
-    return new ColumnPredicate.AllOf(List.of(in(call.arguments().get(0), range), ColumnPredicate.UNKNOWN));
+    return new ColumnPredicate.AllOf(
+        List.of(in(call.arguments().get(0), range), ColumnPredicate.UNKNOWN));
   }
 }

@@ -1,21 +1,23 @@
 package dev.coppice.exec.scan;
 
-import dev.coppice.storage.predicate.Bounds;
-import dev.coppice.storage.type.Boxed;
-import dev.coppice.storage.predicate.ColumnPath;
-import java.util.Comparator;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.coppice.storage.partition.Partition;
-import dev.coppice.storage.predicate.Ranges;
+import dev.coppice.planner.plan.RuntimePruning.TopNFilter;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.ScanColumn;
 import dev.coppice.planner.plan.SortKey;
+import dev.coppice.storage.partition.Partition;
+import dev.coppice.storage.predicate.Bounds;
+import dev.coppice.storage.predicate.ColumnPath;
+import dev.coppice.storage.predicate.Ranges;
 import dev.coppice.storage.predicate.Verdict;
+import dev.coppice.storage.type.Boxed;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-import dev.coppice.planner.plan.RuntimePruning.TopNFilter;
-
-/** Tells which row groups and partitions can't beat the rows that an ORDER BY ... LIMIT already holds. */
+/**
+ * Tells which row groups and partitions can't beat the rows that an ORDER BY ... LIMIT already
+ * holds.
+ */
 final class TopNSkipper {
   private final TopNFilter filter;
   private final SortKey key;
@@ -36,9 +38,14 @@ final class TopNSkipper {
     TopNFilter filter = scan.pruning().topN().orElse(null);
     for (ScanColumn column : scan.columns()) {
       boolean isKey = column.source() == ScanColumn.Source.KEY;
-      boolean hasBounds = isKey || (column.source() == ScanColumn.Source.DATA && !column.field().type().isNested());
+      boolean hasBounds =
+          isKey || (column.source() == ScanColumn.Source.DATA && !column.field().type().isNested());
       if (filter != null && hasBounds && column.column().equals(filter.key().column())) {
-        return new TopNSkipper(filter, ColumnPath.of(column.field()), isKey ? scan.table().keys().indexOf(column.field()) : -1, inputs);
+        return new TopNSkipper(
+            filter,
+            ColumnPath.of(column.field()),
+            isKey ? scan.table().keys().indexOf(column.field()) : -1,
+            inputs);
       }
     }
     return null;
@@ -64,12 +71,19 @@ final class TopNSkipper {
   /** Orders bounds by the best row that each may hold. */
   Comparator<Bounds> bestFirst() {
     Comparator<Object> values = Boxed::compare;
-    return Comparator.<Bounds>comparingInt(bounds -> key.nullsFirst() && bounds.mayHaveNulls() ? 0 : bounds.mayHaveValues() ? 1 : 2)
-        .thenComparing(bounds -> key.descending() ? bounds.max() : bounds.min(), Comparator.nullsFirst(key.descending() ? values.reversed() : values));
+    return Comparator.<Bounds>comparingInt(
+            bounds ->
+                key.nullsFirst() && bounds.mayHaveNulls() ? 0 : bounds.mayHaveValues() ? 1 : 2)
+        .thenComparing(
+            bounds -> key.descending() ? bounds.max() : bounds.min(),
+            Comparator.nullsFirst(key.descending() ? values.reversed() : values));
   }
 
   boolean isBeaten(Bounds bounds) {
-    return inputs.threshold(filter.topNId()).filter(last -> better(last.value()).test(bounds) == Verdict.NEVER).isPresent();
+    return inputs
+        .threshold(filter.topNId())
+        .filter(last -> better(last.value()).test(bounds) == Verdict.NEVER)
+        .isPresent();
   }
 
   /** Whether even the worst value of the first beats everything in the second. */
@@ -84,7 +98,10 @@ final class TopNSkipper {
       Ranges values = key.nullsFirst() ? Ranges.of(List.of()) : Ranges.NOT_NULL;
       return tiesCount ? values.orNull() : values;
     }
-    Ranges values = key.descending() ? Ranges.between(last, tiesCount, null, false) : Ranges.between(null, false, last, tiesCount);
+    Ranges values =
+        key.descending()
+            ? Ranges.between(last, tiesCount, null, false)
+            : Ranges.between(null, false, last, tiesCount);
     return key.nullsFirst() ? values.orNull() : values;
   }
 }

@@ -1,9 +1,9 @@
 package dev.coppice.planner.eval;
 
-import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.planner.expression.Expression;
-import java.util.List;
 import dev.coppice.planner.expression.Literal;
+import dev.coppice.storage.error.CoppiceException;
+import java.util.List;
 import java.util.Optional;
 
 /** Computes expressions while planning, where an error must not surface. */

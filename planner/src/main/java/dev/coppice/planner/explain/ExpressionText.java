@@ -1,31 +1,32 @@
 package dev.coppice.planner.explain;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.coppice.planner.expression.And;
-import dev.coppice.storage.type.Bytes;
 import dev.coppice.planner.expression.Call;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Column;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Condition;
-import dev.coppice.storage.type.DataType;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.GetField;
-import java.util.HexFormat;
 import dev.coppice.planner.expression.InList;
 import dev.coppice.planner.expression.IsNull;
-import java.util.List;
 import dev.coppice.planner.expression.Literal;
-import java.util.Locale;
 import dev.coppice.planner.expression.Not;
-import org.jspecify.annotations.Nullable;
 import dev.coppice.planner.expression.Or;
-import java.util.regex.Pattern;
-import dev.coppice.storage.type.SimpleType;
 import dev.coppice.planner.expression.Tentative;
 import dev.coppice.planner.function.ValueText;
+import dev.coppice.storage.type.Bytes;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.SimpleType;
 import java.time.ZoneId;
-import static java.util.stream.Collectors.joining;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Writes expressions as SQL. */
 public final class ExpressionText {
@@ -52,16 +53,23 @@ public final class ExpressionText {
       return call(call.function().name(), call.arguments());
     }
     if (expression instanceof Cast cast) {
-      return (cast.orNull() ? "TRY_CAST(" : "CAST(") + of(cast.value()) + " AS " + cast.type() + ")";
+      return (cast.orNull() ? "TRY_CAST(" : "CAST(")
+          + of(cast.value())
+          + " AS "
+          + cast.type()
+          + ")";
     }
     if (expression instanceof GetField get) {
       return operand(get.struct()) + "." + name(get.field().name());
     }
     if (expression instanceof Case choice) {
-      return choice.branches().stream().map(branch -> " WHEN " + of(branch.condition()) + " THEN " + of(branch.result()))
+      return choice.branches().stream()
+          .map(branch -> " WHEN " + of(branch.condition()) + " THEN " + of(branch.result()))
           .collect(joining("", "CASE", " ELSE " + of(choice.otherwise()) + " END"));
     }
-    return expression instanceof Condition condition ? condition(condition) : call("coalesce", expression.children());
+    return expression instanceof Condition condition
+        ? condition(condition)
+        : call("coalesce", expression.children());
   }
 
   public String list(List<? extends Expression> expressions) {
@@ -74,18 +82,29 @@ public final class ExpressionText {
     }
     if (condition instanceof InList in) {
       int more = in.candidates().size() - MAX_LISTED;
-      return term(in.value()) + " IN (" + (more > 0 ? list(in.candidates().subList(0, MAX_LISTED)) + " /* and " + more + " more */" : list(in.candidates())) + ")";
+      return term(in.value())
+          + " IN ("
+          + (more > 0
+              ? list(in.candidates().subList(0, MAX_LISTED)) + " /* and " + more + " more */"
+              : list(in.candidates()))
+          + ")";
     }
     if (condition instanceof IsNull test) {
       return term(test.value()) + " IS NULL";
     }
     if (condition instanceof Not not) {
-      return not.value() instanceof IsNull test ? term(test.value()) + " IS NOT NULL" : "NOT " + operand(not.value());
+      return not.value() instanceof IsNull test
+          ? term(test.value()) + " IS NOT NULL"
+          : "NOT " + operand(not.value());
     }
     if (condition instanceof Tentative tentative) {
-      return withIds ? "tentative(" + of(tentative.condition()) + ")" : junctionPart(tentative.condition());
+      return withIds
+          ? "tentative(" + of(tentative.condition()) + ")"
+          : junctionPart(tentative.condition());
     }
-    return condition.children().stream().map(this::junctionPart).collect(joining(condition instanceof And ? " AND " : " OR "));
+    return condition.children().stream()
+        .map(this::junctionPart)
+        .collect(joining(condition instanceof And ? " AND " : " OR "));
   }
 
   private String call(String name, List<Expression> arguments) {
@@ -93,13 +112,19 @@ public final class ExpressionText {
       return operand(arguments.get(0)) + "[" + of(arguments.get(1)) + "]";
     }
     if (isInfix(name, arguments)) {
-      return operand(arguments.get(0)) + " " + name.toUpperCase(Locale.ROOT) + " " + operand(arguments.get(1));
+      return operand(arguments.get(0))
+          + " "
+          + name.toUpperCase(Locale.ROOT)
+          + " "
+          + operand(arguments.get(1));
     }
     return name + "(" + list(arguments) + ")";
   }
 
   private static boolean isInfix(String name, List<Expression> arguments) {
-    return arguments.size() == 2 && (!Character.isLetter(name.charAt(0)) || List.of("like", "ilike", "rlike", "div").contains(name));
+    return arguments.size() == 2
+        && (!Character.isLetter(name.charAt(0))
+            || List.of("like", "ilike", "rlike", "div").contains(name));
   }
 
   private String junctionPart(Expression part) {
@@ -111,7 +136,9 @@ public final class ExpressionText {
   }
 
   private String operand(Expression operand) {
-    boolean compound = operand instanceof Condition || (operand instanceof Call call && isInfix(call.function().name(), call.arguments()));
+    boolean compound =
+        operand instanceof Condition
+            || (operand instanceof Call call && isInfix(call.function().name(), call.arguments()));
     return compound ? "(" + of(operand) + ")" : of(operand);
   }
 
@@ -130,7 +157,9 @@ public final class ExpressionText {
     if (type == SimpleType.DATE || type == SimpleType.TIME || type.isTimestamp()) {
       return type + " " + quoted;
     }
-    boolean bare = type == SimpleType.BOOLEAN || (type.isNumeric() && !(value instanceof Double number && !Double.isFinite(number)));
+    boolean bare =
+        type == SimpleType.BOOLEAN
+            || (type.isNumeric() && !(value instanceof Double number && !Double.isFinite(number)));
     return bare ? text : "CAST(" + quoted + " AS " + type + ")";
   }
 

@@ -1,28 +1,25 @@
 package dev.coppice.planner.explain;
 
-import dev.coppice.planner.plan.Aggregate;
+import static java.util.stream.Collectors.joining;
+
 import dev.coppice.planner.aggregate.AggregateCall;
 import dev.coppice.planner.expression.And;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.Binding;
 import dev.coppice.planner.plan.BroadcastJoin;
 import dev.coppice.planner.plan.Cte;
 import dev.coppice.planner.plan.DynamicFilter;
 import dev.coppice.planner.plan.Expand;
 import dev.coppice.planner.plan.Explode;
-import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.plan.Filter;
-import java.util.function.Function;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.Leaf;
 import dev.coppice.planner.plan.Limit;
-import java.util.List;
-import dev.coppice.planner.tree.Lists;
-import dev.coppice.planner.expression.Literal;
-import java.util.Locale;
 import dev.coppice.planner.plan.Mark;
 import dev.coppice.planner.plan.Materialize;
 import dev.coppice.planner.plan.MaterializedScan;
-import java.util.Optional;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.Range;
@@ -33,12 +30,16 @@ import dev.coppice.planner.plan.SortKey;
 import dev.coppice.planner.plan.Subquery;
 import dev.coppice.planner.plan.SystemScan;
 import dev.coppice.planner.plan.TopN;
-import dev.coppice.planner.tree.TreeText;
 import dev.coppice.planner.plan.Unary;
 import dev.coppice.planner.plan.Values;
 import dev.coppice.planner.plan.Window;
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.planner.tree.TreeText;
 import java.time.ZoneId;
-import static java.util.stream.Collectors.joining;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
 
 /** Draws a plan as a tree, one node a line. */
 public final class PlanText {
@@ -55,7 +56,10 @@ public final class PlanText {
 
   public static List<String> lines(Plan plan, ExpressionText text, Function<Plan, String> remarks) {
     PlanText writer = new PlanText(text);
-    return TreeText.lines(plan, Plan::children, node -> (writer.line(node) + " " + remarks.apply(node).strip()).strip());
+    return TreeText.lines(
+        plan,
+        Plan::children,
+        node -> (writer.line(node) + " " + remarks.apply(node).strip()).strip());
   }
 
   private String line(Plan node) {
@@ -69,14 +73,23 @@ public final class PlanText {
       return "Join " + join.type() + part("on", join.condition()) + mark(join.mark());
     }
     if (node instanceof BroadcastJoin join) {
-      boolean hashes = !join.keys().isEmpty() || join.mark().filter(mark -> !mark.membership().isEmpty()).isPresent();
-      return (hashes ? "BroadcastHashJoin " : "BroadcastNestedLoopJoin ") + join.type() + " build: " + (join.buildsLeft() ? "left" : "right")
-          + part("keys", And.of(join.keys())) + part("filter", join.residual()) + mark(join.mark());
+      boolean hashes =
+          !join.keys().isEmpty()
+              || join.mark().filter(mark -> !mark.membership().isEmpty()).isPresent();
+      return (hashes ? "BroadcastHashJoin " : "BroadcastNestedLoopJoin ")
+          + join.type()
+          + " build: "
+          + (join.buildsLeft() ? "left" : "right")
+          + part("keys", And.of(join.keys()))
+          + part("filter", join.residual())
+          + mark(join.mark());
     }
     if (node instanceof Subquery subquery) {
       return "Subquery " + subquery.kind() + mark(Optional.of(subquery.mark()));
     }
-    return node instanceof Materialize shared ? "Materialize " + shared.name() : "Union " + bracketed(node.output());
+    return node instanceof Materialize shared
+        ? "Materialize " + shared.name()
+        : "Union " + bracketed(node.output());
   }
 
   private String leaf(Leaf leaf) {
@@ -84,19 +97,33 @@ public final class PlanText {
       return scan(scan);
     }
     if (leaf instanceof Range range) {
-      return "Range " + bracketed(range.output()) + " from " + range.start() + " to " + range.end() + (range.step() == 1 ? "" : " step " + range.step());
+      return "Range "
+          + bracketed(range.output())
+          + " from "
+          + range.start()
+          + " to "
+          + range.end()
+          + (range.step() == 1 ? "" : " step " + range.step());
     }
     if (leaf instanceof Values values) {
       return "Values " + bracketed(values.output()) + " rows: " + values.rows().size();
     }
-    return (leaf instanceof SystemScan scan ? "Scan " + scan.table().name() : "MaterializedScan " + ((MaterializedScan) leaf).name()) + " " + bracketed(leaf.output());
+    return (leaf instanceof SystemScan scan
+            ? "Scan " + scan.table().name()
+            : "MaterializedScan " + ((MaterializedScan) leaf).name())
+        + " "
+        + bracketed(leaf.output());
   }
 
   private String scan(Scan scan) {
-    StringBuilder line = new StringBuilder("Scan " + scan.table().name() + " " + bracketed(scan.output()));
+    StringBuilder line =
+        new StringBuilder("Scan " + scan.table().name() + " " + bracketed(scan.output()));
     for (ScanColumn column : scan.columns()) {
       if (!column.field().type().equals(column.column().type())) {
-        line.append(" reads ").append(text.of(column.column())).append(" as ").append(column.field().type());
+        line.append(" reads ")
+            .append(text.of(column.column()))
+            .append(" as ")
+            .append(column.field().type());
       }
     }
     line.append(part("filter", scan.filter())).append(part("partitions", scan.partitionFilter()));
@@ -116,20 +143,35 @@ public final class PlanText {
       return "Project " + bindings(project.bindings(), text::of);
     }
     if (node instanceof Aggregate aggregate) {
-      return "Aggregate " + bindings(aggregate.calls(), this::aggregate) + (aggregate.keys().isEmpty() ? "" : " by: " + text.list(aggregate.keys()));
+      return "Aggregate "
+          + bindings(aggregate.calls(), this::aggregate)
+          + (aggregate.keys().isEmpty() ? "" : " by: " + text.list(aggregate.keys()));
     }
     if (node instanceof Window window) {
-      return "Window " + bindings(window.calls(), call -> call.function().name() + "(" + text.list(call.arguments()) + ")")
-          + (window.partition().isEmpty() ? "" : " by: " + text.list(window.partition())) + (window.order().isEmpty() ? "" : " order: " + order(window.order()));
+      return "Window "
+          + bindings(
+              window.calls(),
+              call -> call.function().name() + "(" + text.list(call.arguments()) + ")")
+          + (window.partition().isEmpty() ? "" : " by: " + text.list(window.partition()))
+          + (window.order().isEmpty() ? "" : " order: " + order(window.order()));
     }
     if (node instanceof Expand expand) {
-      return "Expand " + bracketed(expand.columns()) + " sets: " + String.join(", ", Lists.map(expand.sets(), this::bracketed));
+      return "Expand "
+          + bracketed(expand.columns())
+          + " sets: "
+          + String.join(", ", Lists.map(expand.sets(), this::bracketed));
     }
     if (node instanceof Explode explode) {
-      return "Explode " + (explode.outer() ? "OUTER " : "") + text.of(explode.collection()) + " AS " + bracketed(explode.columns());
+      return "Explode "
+          + (explode.outer() ? "OUTER " : "")
+          + text.of(explode.collection())
+          + " AS "
+          + bracketed(explode.columns());
     }
     if (node instanceof Limit limit) {
-      return "Limit " + (limit.count() == Limit.ALL ? "ALL" : limit.count()) + (limit.offset() == 0 ? "" : " offset: " + limit.offset());
+      return "Limit "
+          + (limit.count() == Limit.ALL ? "ALL" : limit.count())
+          + (limit.offset() == 0 ? "" : " offset: " + limit.offset());
     }
     if (node instanceof TopN top) {
       return "TopN " + top.count() + " order: " + order(top.keys());
@@ -138,24 +180,44 @@ public final class PlanText {
   }
 
   private String aggregate(AggregateCall call) {
-    return call.function().name() + "(" + (call.distinct() ? "DISTINCT " : "") + (call.arguments().isEmpty() ? "*" : text.list(call.arguments())) + ")"
-        + (call.filter().equals(Literal.TRUE) ? "" : " FILTER (WHERE " + text.of(call.filter()) + ")");
+    return call.function().name()
+        + "("
+        + (call.distinct() ? "DISTINCT " : "")
+        + (call.arguments().isEmpty() ? "*" : text.list(call.arguments()))
+        + ")"
+        + (call.filter().equals(Literal.TRUE)
+            ? ""
+            : " FILTER (WHERE " + text.of(call.filter()) + ")");
   }
 
   private <T> String bindings(List<Binding<T>> bindings, Function<T, String> write) {
-    return bindings.stream().map(binding -> {
-      String value = write.apply(binding.value());
-      return binding.column().equals(binding.value()) || binding.column().name().equals(value) ? value : value + " AS " + text.of(binding.column());
-    }).collect(joining(", ", "[", "]"));
+    return bindings.stream()
+        .map(
+            binding -> {
+              String value = write.apply(binding.value());
+              return binding.column().equals(binding.value())
+                      || binding.column().name().equals(value)
+                  ? value
+                  : value + " AS " + text.of(binding.column());
+            })
+        .collect(joining(", ", "[", "]"));
   }
 
   private String order(List<SortKey> keys) {
-    return keys.stream().map(key -> text.of(key.column()) + (key.descending() ? " DESC" : "")
-        + (key.nullsFirst() != key.descending() ? "" : key.nullsFirst() ? " NULLS FIRST" : " NULLS LAST")).collect(joining(", "));
+    return keys.stream()
+        .map(
+            key ->
+                text.of(key.column())
+                    + (key.descending() ? " DESC" : "")
+                    + (key.nullsFirst() != key.descending()
+                        ? ""
+                        : key.nullsFirst() ? " NULLS FIRST" : " NULLS LAST"))
+        .collect(joining(", "));
   }
 
   private String mark(Optional<Mark> mark) {
-    return mark.map(it -> part("in", And.of(it.membership())) + " AS " + text.of(it.column())).orElse("");
+    return mark.map(it -> part("in", And.of(it.membership())) + " AS " + text.of(it.column()))
+        .orElse("");
   }
 
   private String part(String label, Expression condition) {

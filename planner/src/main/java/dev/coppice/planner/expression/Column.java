@@ -1,10 +1,9 @@
 package dev.coppice.planner.expression;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
-
 import dev.coppice.storage.type.DataType;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A column of a plan. The id alone tells columns apart; the name is for display. */

@@ -1,7 +1,6 @@
 package dev.coppice.planner.expression;
 
 import dev.coppice.planner.tree.Lists;
-
 import dev.coppice.planner.tree.TreeNode;
 import dev.coppice.storage.type.DataType;
 import java.util.Collection;
@@ -41,7 +40,8 @@ public sealed interface Expression extends TreeNode<Expression>
 
   /** Whether some row could make this raise an error. */
   default boolean canThrow() {
-    if ((this instanceof Call call && call.function().canThrow()) || (this instanceof Cast cast && cast.canFail())) {
+    if ((this instanceof Call call && call.function().canThrow())
+        || (this instanceof Cast cast && cast.canFail())) {
       return true;
     }
     return !(this instanceof Tentative) && Lists.any(children(), Expression::canThrow);

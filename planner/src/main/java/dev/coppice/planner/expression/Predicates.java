@@ -1,11 +1,11 @@
 package dev.coppice.planner.expression;
 
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.storage.type.DataType;
 import java.util.ArrayList;
 import java.util.Collection;
-import dev.coppice.storage.type.DataType;
 import java.util.HashSet;
 import java.util.List;
-import dev.coppice.planner.tree.Lists;
 import java.util.Optional;
 import java.util.Set;
 
@@ -14,8 +14,9 @@ public final class Predicates {
   private Predicates() {}
 
   /**
-   * Returns conjuncts on just these columns that hold wherever the condition does, and that can't raise an error.
-   * On {@code a}, {@code (a = 1 AND b = 2) OR a = 3} implies {@code a = 1 OR a = 3}.
+   * Returns conjuncts on just these columns that hold wherever the condition does, and that can't
+   * raise an error. On {@code a}, {@code (a = 1 AND b = 2) OR a = 3} implies {@code a = 1 OR a =
+   * 3}.
    */
   public static List<Expression> implied(Expression condition, Collection<Column> columns) {
     List<Expression> safe = new ArrayList<>();
@@ -65,25 +66,35 @@ public final class Predicates {
     if (expression instanceof InList in) {
       return becomesNull(in.value(), columns);
     }
-    return propagatesNull(expression) && Lists.any(expression.children(), child -> becomesNull(child, columns));
+    return propagatesNull(expression)
+        && Lists.any(expression.children(), child -> becomesNull(child, columns));
   }
 
   /** Whether a NULL in any operand makes the expression NULL. */
   public static boolean propagatesNull(Expression expression) {
-    return expression instanceof Cast || expression instanceof GetField || expression instanceof Not
+    return expression instanceof Cast
+        || expression instanceof GetField
+        || expression instanceof Not
         || (expression instanceof Call call && call.function().propagatesNull())
-        || (expression instanceof Comparison comparison && comparison.operator() != Comparison.Operator.NOT_DISTINCT);
+        || (expression instanceof Comparison comparison
+            && comparison.operator() != Comparison.Operator.NOT_DISTINCT);
   }
 
-  /** Returns a deterministic comparison of one side with the other, turned so that {@code left} is on its left. */
-  public static Optional<Comparison> across(Expression conjunct, Collection<Column> left, Collection<Column> right) {
+  /**
+   * Returns a deterministic comparison of one side with the other, turned so that {@code left} is
+   * on its left.
+   */
+  public static Optional<Comparison> across(
+      Expression conjunct, Collection<Column> left, Collection<Column> right) {
     if (!(conjunct instanceof Comparison comparison) || !conjunct.isDeterministic()) {
       return Optional.empty();
     }
     if (isOn(comparison.left(), left) && isOn(comparison.right(), right)) {
       return Optional.of(comparison);
     }
-    return isOn(comparison.right(), left) && isOn(comparison.left(), right) ? Optional.of(comparison.flip()) : Optional.empty();
+    return isOn(comparison.right(), left) && isOn(comparison.left(), right)
+        ? Optional.of(comparison.flip())
+        : Optional.empty();
   }
 
   /** Whether the expression reads some of these columns, and no others. */
@@ -99,7 +110,12 @@ public final class Predicates {
   /** Drops the conditions that repeat an earlier one, however their comparisons are turned. */
   public static List<Expression> withoutRepeats(List<Expression> conditions) {
     Set<Expression> seen = new HashSet<>();
-    return Lists.filter(conditions, condition -> !condition.isDeterministic()
-        || (!(condition instanceof Comparison comparison && seen.contains(comparison.flip())) && seen.add(condition)));
+    return Lists.filter(
+        conditions,
+        condition ->
+            !condition.isDeterministic()
+                || (!(condition instanceof Comparison comparison
+                        && seen.contains(comparison.flip()))
+                    && seen.add(condition)));
   }
 }

@@ -2,19 +2,19 @@ package dev.coppice.planner.optimizer;
 
 import dev.coppice.planner.expression.Column;
 import dev.coppice.planner.expression.Comparison;
-import dev.coppice.storage.type.DataType;
 import dev.coppice.planner.expression.Expression;
-import java.util.HashSet;
-import java.util.List;
-import dev.coppice.planner.tree.Lists;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Plans;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.Scan;
-import java.util.Set;
-import dev.coppice.storage.error.SqlState;
 import dev.coppice.planner.plan.Subquery;
 import dev.coppice.planner.plan.Union;
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.storage.error.SqlState;
+import dev.coppice.storage.type.DataType;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 
 /** Checks what every plan must satisfy, so that a test blames the very rule that broke one. */
 public final class PlanValidator {
@@ -54,28 +54,39 @@ public final class PlanValidator {
   private void checkTypes(Plan node) {
     if (node instanceof Union union) {
       for (Plan child : union.children()) {
-        require(layouts(child.output()).equals(layouts(union.output())), node, "has a branch of other types");
+        require(
+            layouts(child.output()).equals(layouts(union.output())),
+            node,
+            "has a branch of other types");
       }
     }
     if (node instanceof Project project) {
-      require(layouts(project.output()).equals(layouts(project.expressions())), node, "binds a value of another type");
+      require(
+          layouts(project.output()).equals(layouts(project.expressions())),
+          node,
+          "binds a value of another type");
     }
     for (Expression expression : node.expressions()) {
       for (Comparison comparison : expression.collect(Comparison.class)) {
         DataType type = comparison.left().type();
-        require(type.isNested() || type.equals(comparison.right().type()), node, "compares different types");
+        require(
+            type.isNested() || type.equals(comparison.right().type()),
+            node,
+            "compares different types");
       }
     }
   }
 
   /** Nested types may differ in the names of their fields. */
   private static List<Object> layouts(List<? extends Expression> values) {
-    return Lists.map(values, value -> value.type().isNested() ? value.type().layout() : value.type());
+    return Lists.map(
+        values, value -> value.type().isNested() ? value.type().layout() : value.type());
   }
 
   private void require(boolean holds, Plan node, String fault) {
     if (!holds) {
-      throw SqlState.INTERNAL.error("After %s, a %s node %s", step, node.getClass().getSimpleName(), fault);
+      throw SqlState.INTERNAL.error(
+          "After %s, a %s node %s", step, node.getClass().getSimpleName(), fault);
     }
   }
 }

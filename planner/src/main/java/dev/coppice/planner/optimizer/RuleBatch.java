@@ -1,7 +1,7 @@
 package dev.coppice.planner.optimizer;
 
-import java.util.List;
 import dev.coppice.planner.optimizer.rule.Rule;
+import java.util.List;
 
 /** Rules that run in order, once or until none of them changes the plan. */
 record RuleBatch(String name, boolean repeats, List<Rule> rules) {

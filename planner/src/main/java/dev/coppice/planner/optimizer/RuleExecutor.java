@@ -1,16 +1,15 @@
 package dev.coppice.planner.optimizer;
 
+import dev.coppice.planner.optimizer.rule.Rule;
+import dev.coppice.planner.optimizer.rule.RuleContext;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.tree.Lists;
 import dev.coppice.storage.error.Cancellation;
+import dev.coppice.storage.error.SqlState;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import dev.coppice.planner.tree.Lists;
-import java.util.Map;
-import dev.coppice.planner.plan.Plan;
-import dev.coppice.planner.optimizer.rule.Rule;
-import dev.coppice.planner.optimizer.rule.RuleContext;
 import java.util.Set;
-import dev.coppice.storage.error.SqlState;
 
 /** Runs batches of rules over one query. */
 final class RuleExecutor {
@@ -25,7 +24,12 @@ final class RuleExecutor {
   private final Set<Class<?>> kinds = new HashSet<>();
   private Plan plan;
 
-  RuleExecutor(Plan plan, RuleContext context, PlannerSettings settings, RuleTrace trace, Cancellation cancellation) {
+  RuleExecutor(
+      Plan plan,
+      RuleContext context,
+      PlannerSettings settings,
+      RuleTrace trace,
+      Cancellation cancellation) {
     this.context = context;
     this.settings = settings;
     this.trace = trace;
@@ -87,11 +91,15 @@ final class RuleExecutor {
     plan.forEachNode(node -> kinds.add(node.getClass()));
   }
 
-  /** A batch that ran once must be idempotent, and one that repeats must have stopped short of the cap. */
+  /**
+   * A batch that ran once must be idempotent, and one that repeats must have stopped short of the
+   * cap.
+   */
   private void checkSettled(RuleBatch batch, List<Rule> rules) {
     for (Rule rule : rules) {
       if (!rule.apply(plan, context).equals(plan)) {
-        throw SqlState.INTERNAL.error("%s still changes the plan after the batch '%s'", rule.name(), batch.name());
+        throw SqlState.INTERNAL.error(
+            "%s still changes the plan after the batch '%s'", rule.name(), batch.name());
       }
     }
   }

@@ -1,19 +1,22 @@
 package dev.coppice.planner.physical;
 
 import dev.coppice.planner.expression.And;
-import java.util.ArrayList;
 import dev.coppice.planner.expression.Column;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
-import dev.coppice.planner.plan.Join;
-import java.util.List;
-import dev.coppice.planner.plan.Plans;
 import dev.coppice.planner.expression.Predicates;
+import dev.coppice.planner.plan.Join;
+import dev.coppice.planner.plan.Plans;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 
 /** A join's condition, divided into equalities to hash and the rest. */
 record JoinKeys(List<Comparison> keys, Expression residual) {
-  /** A key is computed for every row, so one that can fail is a key only where no other conjunct could be guarding it. */
+  /**
+   * A key is computed for every row, so one that can fail is a key only where no other conjunct
+   * could be guarding it.
+   */
   static JoinKeys of(Join join) {
     Set<Column> left = Plans.outputSet(join.left());
     Set<Column> right = Plans.outputSet(join.right());

@@ -1,29 +1,32 @@
 package dev.coppice.planner.physical;
 
+import dev.coppice.planner.expression.Column;
+import dev.coppice.planner.optimizer.PlannerSettings;
+import dev.coppice.planner.optimizer.rule.RuleContext;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.BroadcastJoin;
-import dev.coppice.storage.error.Cancellation;
-import dev.coppice.planner.expression.Column;
-import dev.coppice.planner.statistics.Estimator;
-import java.util.HashSet;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinType;
 import dev.coppice.planner.plan.Limit;
-import java.util.List;
-import dev.coppice.planner.tree.Lists;
 import dev.coppice.planner.plan.Materialize;
 import dev.coppice.planner.plan.Plan;
-import dev.coppice.planner.optimizer.PlannerSettings;
 import dev.coppice.planner.plan.Plans;
 import dev.coppice.planner.plan.Project;
-import dev.coppice.planner.optimizer.rule.RuleContext;
-import java.util.Set;
 import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.TopN;
 import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.Window;
+import dev.coppice.planner.statistics.Estimator;
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.storage.error.Cancellation;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 
-/** Chooses how each join and sort runs, and keeps operators from holding columns that nothing above them uses. */
+/**
+ * Chooses how each join and sort runs, and keeps operators from holding columns that nothing above
+ * them uses.
+ */
 final class PhysicalPlanner {
   /** Past this, a full sort is no slower, and it can spill. */
   private static final int MAX_TOP_ROWS = 100_000;
@@ -58,13 +61,22 @@ final class PhysicalPlanner {
     if (node instanceof Union || node instanceof Materialize) {
       return node.mapChildren(child -> planExactly(child, child.output()));
     }
-    if (node instanceof Limit limit && limit.input() instanceof Sort sort && limit.reach() <= MAX_TOP_ROWS && limit.count() > 0) {
-      TopN top = new TopN(context.ids().next(), planHeld(sort.input(), plus(wanted, Plans.references(sort))), sort.keys(), (int) limit.reach());
+    if (node instanceof Limit limit
+        && limit.input() instanceof Sort sort
+        && limit.reach() <= MAX_TOP_ROWS
+        && limit.count() > 0) {
+      TopN top =
+          new TopN(
+              context.ids().next(),
+              planHeld(sort.input(), plus(wanted, Plans.references(sort))),
+              sort.keys(),
+              (int) limit.reach());
       Plan pruned = TopNPruning.apply(top);
       return limit.offset() == 0 ? pruned : limit.withInput(pruned);
     }
     boolean passesColumns = !(node instanceof Project || node instanceof Aggregate);
-    Set<Column> needed = passesColumns ? plus(wanted, Plans.references(node)) : Plans.references(node);
+    Set<Column> needed =
+        passesColumns ? plus(wanted, Plans.references(node)) : Plans.references(node);
     boolean holdsRows = node instanceof Sort || node instanceof Window;
     return node.mapChildren(input -> holdsRows ? planHeld(input, needed) : plan(input, needed));
   }
@@ -84,21 +96,41 @@ final class PhysicalPlanner {
     Plan left = buildsLeft ? planHeld(join.left(), needed) : plan(join.left(), needed);
     Plan right = buildsLeft ? plan(join.right(), needed) : planHeld(join.right(), needed);
     JoinKeys keys = JoinKeys.of(join);
-    Plan physical = new BroadcastJoin(join.id(), join.type(), left, right, buildsLeft, keys.keys(), keys.residual(), join.mark(), Lists.filter(join.output(), wanted::contains));
+    Plan physical =
+        new BroadcastJoin(
+            join.id(),
+            join.type(),
+            left,
+            right,
+            buildsLeft,
+            keys.keys(),
+            keys.residual(),
+            join.mark(),
+            Lists.filter(join.output(), wanted::contains));
     for (PruningPlanner.KeyQuery query : settled.keyQueries()) {
-      physical = new Materialize(query.id(), "pruning keys", planExactly(query.plan(), query.plan().output()), physical);
+      physical =
+          new Materialize(
+              query.id(),
+              "pruning keys",
+              planExactly(query.plan(), query.plan().output()),
+              physical);
     }
     return physical;
   }
 
-  /** Building a side costs its rows, and the pruning that the other side's keys would have done there. */
+  /**
+   * Building a side costs its rows, and the pruning that the other side's keys would have done
+   * there.
+   */
   private boolean buildsLeft(Join join) {
-    if (join.type() == JoinType.SINGLE || join.mark().filter(mark -> !mark.membership().isEmpty()).isPresent()) {
+    if (join.type() == JoinType.SINGLE
+        || join.mark().filter(mark -> !mark.membership().isEmpty()).isPresent()) {
       return false;
     }
     Estimator estimator = context.estimator();
     double left = estimator.rows(join.left()) + pruning.rowsSaved(join, join.left(), join.right());
-    double right = estimator.rows(join.right()) + pruning.rowsSaved(join, join.right(), join.left());
+    double right =
+        estimator.rows(join.right()) + pruning.rowsSaved(join, join.right(), join.left());
     return left < right;
   }
 

@@ -1,25 +1,30 @@
 package dev.coppice.planner.physical;
 
-import dev.coppice.storage.error.Cancellation;
 import dev.coppice.planner.coercion.Expressions;
-import java.util.HashSet;
 import dev.coppice.planner.expression.Ids;
-import java.util.List;
-import dev.coppice.planner.tree.Lists;
 import dev.coppice.planner.optimizer.Optimizer;
-import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.optimizer.PlanValidator;
 import dev.coppice.planner.optimizer.PlannerSettings;
-import dev.coppice.planner.optimizer.rule.RuleContext;
 import dev.coppice.planner.optimizer.RuleTrace;
+import dev.coppice.planner.optimizer.rule.RuleContext;
+import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.storage.error.Cancellation;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 
 /** Takes an analyzed query through optimization and physical planning. */
 public final class Planner {
   private Planner() {}
 
-  public static PlannedQuery plan(Plan analyzed, Ids ids, Expressions expressions, PlannerSettings settings, Cancellation cancellation) {
+  public static PlannedQuery plan(
+      Plan analyzed,
+      Ids ids,
+      Expressions expressions,
+      PlannerSettings settings,
+      Cancellation cancellation) {
     RuleContext context = new RuleContext(ids, expressions);
     RuleTrace trace = new RuleTrace();
     Plan optimized = Optimizer.optimize(analyzed, context, settings, trace, cancellation);
@@ -29,7 +34,8 @@ public final class Planner {
     }
     Set<Integer> accountedFor = new HashSet<>(context.mergedScans());
     physical.collect(Scan.class).forEach(scan -> accountedFor.add(scan.id()));
-    List<Scan> eliminated = Lists.filter(analyzed.collect(Scan.class), scan -> !accountedFor.contains(scan.id()));
+    List<Scan> eliminated =
+        Lists.filter(analyzed.collect(Scan.class), scan -> !accountedFor.contains(scan.id()));
     return new PlannedQuery(analyzed, optimized, physical, eliminated, trace);
   }
 

@@ -1,34 +1,37 @@
 package dev.coppice.planner.physical;
 
-import dev.coppice.planner.plan.Aggregate;
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
 import dev.coppice.planner.expression.Column;
 import dev.coppice.planner.expression.Comparison;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.expression.Predicates;
+import dev.coppice.planner.optimizer.PlannerSettings;
+import dev.coppice.planner.optimizer.rule.RuleContext;
+import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.DynamicFilter;
-import dev.coppice.planner.statistics.Estimator;
+import dev.coppice.planner.plan.DynamicFilter.Source;
 import dev.coppice.planner.plan.Explode;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Join;
-import java.util.List;
-import dev.coppice.planner.tree.Lists;
-import dev.coppice.planner.expression.Literal;
-import java.util.Map;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.PlanCopier;
-import dev.coppice.planner.optimizer.PlannerSettings;
 import dev.coppice.planner.plan.Plans;
-import dev.coppice.planner.expression.Predicates;
-import dev.coppice.planner.optimizer.rule.RuleContext;
 import dev.coppice.planner.plan.RuntimePruning;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.SystemScan;
+import dev.coppice.planner.statistics.Estimator;
+import dev.coppice.planner.tree.Lists;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.function.ToDoubleFunction;
 import java.util.function.UnaryOperator;
-import static java.util.Objects.requireNonNull;
 
-import dev.coppice.planner.plan.DynamicFilter.Source;
-
-/** Settles each dynamic filter: it reuses the join's build side, runs a subquery where that pays, or is dropped with the reason. */
+/**
+ * Settles each dynamic filter: it reuses the join's build side, runs a subquery where that pays, or
+ * is dropped with the reason.
+ */
 final class PruningPlanner {
   /** Opening a file takes about as long as handling this many rows. */
   private static final double ROWS_PER_FILE = 2000;
@@ -54,27 +57,43 @@ final class PruningPlanner {
     return new Settled(join.withInputs(left, right), queries);
   }
 
-  /** Guesses the work, in rows, that one side is spared if the other's keys prune its partitions. */
+  /**
+   * Guesses the work, in rows, that one side is spared if the other's keys prune its partitions.
+   */
   double rowsSaved(Join join, Plan side, Plan filtering) {
-    return saved(join, side, filtering, scan -> scan.table().estimatedRows() + ROWS_PER_FILE * (double) scan.table().listing().fileCount());
+    return saved(
+        join,
+        side,
+        filtering,
+        scan ->
+            scan.table().estimatedRows()
+                + ROWS_PER_FILE * (double) scan.table().listing().fileCount());
   }
 
-  private Plan settleSide(Join join, Plan side, Plan filtering, boolean filteringIsBuilt, List<KeyQuery> queries) {
+  private Plan settleSide(
+      Join join, Plan side, Plan filtering, boolean filteringIsBuilt, List<KeyQuery> queries) {
     if (!settings.dynamicPruning()) {
       return drop(join, side, "dynamic_pruning is false");
     }
     if (filteringIsBuilt && settings.broadcastReuse()) {
-      return replace(join, side, filter -> new DynamicFilter(join.id(), Source.BROADCAST, filter.comparisons()));
+      return replace(
+          join,
+          side,
+          filter -> new DynamicFilter(join.id(), Source.BROADCAST, filter.comparisons()));
     }
-    String noReuse = filteringIsBuilt ? "broadcast_reuse is false" : "this table is on the join's build side";
+    String noReuse =
+        filteringIsBuilt ? "broadcast_reuse is false" : "this table is on the join's build side";
     if (settings.broadcastOnly()) {
       return drop(join, side, noReuse + ", and dynamic_pruning_broadcast_only is true");
     }
-    if (saved(join, side, filtering, PruningPlanner::bytes) <= filtering.collect(Scan.class).stream().mapToDouble(this::admittedBytes).sum()) {
-      return drop(join, side, noReuse + ", and running the other side first would read more than it saves");
+    if (saved(join, side, filtering, PruningPlanner::bytes)
+        <= filtering.collect(Scan.class).stream().mapToDouble(this::admittedBytes).sum()) {
+      return drop(
+          join, side, noReuse + ", and running the other side first would read more than it saves");
     }
     if (!Plans.isRepeatable(filtering)) {
-      return drop(join, side, noReuse + ", and the other side could give other rows if it ran twice");
+      return drop(
+          join, side, noReuse + ", and the other side could give other rows if it ran twice");
     }
     return pruneBySubquery(join, side, filtering, queries);
   }
@@ -82,12 +101,25 @@ final class PruningPlanner {
   private Plan pruneBySubquery(Join join, Plan side, Plan filtering, List<KeyQuery> queries) {
     Plan copy = PlanCopier.copy(drop(join, filtering, ""), context.ids());
     Map<Column, Column> copies = Column.byPosition(filtering.output(), copy.output());
-    List<Column> keys = Lists.map(Lists.filter(filtering.output(), join.condition().columns()::contains), column -> requireNonNull(copies.get(column)));
+    List<Column> keys =
+        Lists.map(
+            Lists.filter(filtering.output(), join.condition().columns()::contains),
+            column -> requireNonNull(copies.get(column)));
     KeyQuery query = new KeyQuery(context.ids().next(), new Aggregate(copy, keys, List.of()));
     context.estimator().survey(query.plan());
     queries.add(query);
-    return replace(join, side, filter -> new DynamicFilter(query.id(), Source.SUBQUERY,
-        Lists.map(filter.comparisons(), test -> new Comparison(test.operator(), test.left(), test.right().substitute(copies)))));
+    return replace(
+        join,
+        side,
+        filter ->
+            new DynamicFilter(
+                query.id(),
+                Source.SUBQUERY,
+                Lists.map(
+                    filter.comparisons(),
+                    test ->
+                        new Comparison(
+                            test.operator(), test.left(), test.right().substitute(copies)))));
   }
 
   private double saved(Join join, Plan side, Plan filtering, ToDoubleFunction<Scan> size) {
@@ -95,27 +127,42 @@ final class PruningPlanner {
     for (Scan scan : side.collect(Scan.class)) {
       List<Comparison> onKeys = comparisonsOnKeys(join, scan);
       if (!onKeys.isEmpty()) {
-        saved += prunedShare(scan, onKeys, filtering) * context.estimator().admittedShare(scan) * size.applyAsDouble(scan);
+        saved +=
+            prunedShare(scan, onKeys, filtering)
+                * context.estimator().admittedShare(scan)
+                * size.applyAsDouble(scan);
       }
     }
     return saved;
   }
 
   private double prunedShare(Scan scan, List<Comparison> onKeys, Plan filtering) {
-    boolean hasStatistics = !filtering.anyNode(node -> node instanceof SystemScan || node instanceof Explode)
-        && Lists.all(onKeys, test -> test.operator().isEquality() && test.right() instanceof Column);
+    boolean hasStatistics =
+        !filtering.anyNode(node -> node instanceof SystemScan || node instanceof Explode)
+            && Lists.all(
+                onKeys, test -> test.operator().isEquality() && test.right() instanceof Column);
     if (!hasStatistics) {
       return settings.fallbackRatio();
     }
     Estimator estimator = context.estimator();
-    double partitionKeys = Math.min(estimator.distinct(scan, Lists.map(onKeys, Comparison::left)), (double) scan.table().listing().partitionCount());
-    double share = 1 - estimator.distinct(filtering, Lists.map(onKeys, Comparison::right)) / Math.max(1, partitionKeys);
-    // A filter that seems to leave every key more likely escapes the statistics than keeps them all.
+    double partitionKeys =
+        Math.min(
+            estimator.distinct(scan, Lists.map(onKeys, Comparison::left)),
+            (double) scan.table().listing().partitionCount());
+    double share =
+        1
+            - estimator.distinct(filtering, Lists.map(onKeys, Comparison::right))
+                / Math.max(1, partitionKeys);
+    // A filter that seems to leave every key more likely escapes the statistics than keeps them
+    // all.
     return share > 0 ? share : isFiltered(filtering) ? settings.fallbackRatio() : 0;
   }
 
   private static boolean isFiltered(Plan plan) {
-    return plan.anyNode(node -> node instanceof Filter || (node instanceof Scan scan && !scan.filter().equals(Literal.TRUE)));
+    return plan.anyNode(
+        node ->
+            node instanceof Filter
+                || (node instanceof Scan scan && !scan.filter().equals(Literal.TRUE)));
   }
 
   private static double bytes(Scan scan) {
@@ -130,28 +177,43 @@ final class PruningPlanner {
     List<Comparison> onKeys = new ArrayList<>();
     for (DynamicFilter filter : scan.pruning().filters()) {
       if (filter.sourceId() == join.id()) {
-        onKeys.addAll(Lists.filter(filter.comparisons(), test -> Predicates.isOn(test.left(), scan.keyColumns())));
+        onKeys.addAll(
+            Lists.filter(
+                filter.comparisons(), test -> Predicates.isOn(test.left(), scan.keyColumns())));
       }
     }
     return onKeys;
   }
 
   private static Plan replace(Join join, Plan side, UnaryOperator<DynamicFilter> settle) {
-    return side.transformUp(Scan.class, scan -> {
-      List<DynamicFilter> filters = Lists.mapOrSame(scan.pruning().filters(), filter -> filter.sourceId() == join.id() ? settle.apply(filter) : filter);
-      return filters == scan.pruning().filters() ? scan : scan.withPruning(scan.pruning().withFilters(filters));
-    });
+    return side.transformUp(
+        Scan.class,
+        scan -> {
+          List<DynamicFilter> filters =
+              Lists.mapOrSame(
+                  scan.pruning().filters(),
+                  filter -> filter.sourceId() == join.id() ? settle.apply(filter) : filter);
+          return filters == scan.pruning().filters()
+              ? scan
+              : scan.withPruning(scan.pruning().withFilters(filters));
+        });
   }
 
   /** Gives the reason, if there is one, where partitions were at stake. */
   private static Plan drop(Join join, Plan side, String reason) {
-    return side.transformUp(Scan.class, scan -> {
-      List<DynamicFilter> others = Lists.filter(scan.pruning().filters(), filter -> filter.sourceId() != join.id());
-      if (others.size() == scan.pruning().filters().size()) {
-        return scan;
-      }
-      RuntimePruning left = scan.pruning().withFilters(others);
-      return scan.withPruning(reason.isEmpty() || comparisonsOnKeys(join, scan).isEmpty() ? left : left.withNote(reason));
-    });
+    return side.transformUp(
+        Scan.class,
+        scan -> {
+          List<DynamicFilter> others =
+              Lists.filter(scan.pruning().filters(), filter -> filter.sourceId() != join.id());
+          if (others.size() == scan.pruning().filters().size()) {
+            return scan;
+          }
+          RuntimePruning left = scan.pruning().withFilters(others);
+          return scan.withPruning(
+              reason.isEmpty() || comparisonsOnKeys(join, scan).isEmpty()
+                  ? left
+                  : left.withNote(reason));
+        });
   }
 }

@@ -2,10 +2,10 @@ package dev.coppice.planner.plan;
 
 import dev.coppice.planner.expression.Column;
 import dev.coppice.planner.expression.Comparison;
-import java.util.HashMap;
 import dev.coppice.planner.expression.Ids;
-import java.util.List;
 import dev.coppice.planner.tree.Lists;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /** Copies a logical plan with fresh ids, so that it can run a second time in the same query. */
@@ -22,7 +22,10 @@ public final class PlanCopier {
   public static Plan copy(Plan plan, Ids ids) {
     PlanCopier copier = new PlanCopier(ids);
     plan.forEachNode(copier::renumber);
-    return plan.transformUp(node -> copier.rebuild(node.withExpressions(expression -> expression.substitute(copier.columns))));
+    return plan.transformUp(
+        node ->
+            copier.rebuild(
+                node.withExpressions(expression -> expression.substitute(copier.columns))));
   }
 
   private void renumber(Plan node) {
@@ -37,7 +40,12 @@ public final class PlanCopier {
       return rebuildLeaf(leaf);
     }
     if (node instanceof Join join) {
-      return new Join(joinId(join.id()), join.type(), join.left(), join.right(), join.condition(),
+      return new Join(
+          joinId(join.id()),
+          join.type(),
+          join.left(),
+          join.right(),
+          join.condition(),
           join.mark().map(mark -> new Mark(copyOf(mark.column()), mark.membership())));
     }
     if (node instanceof Union union) {
@@ -50,13 +58,22 @@ public final class PlanCopier {
       return new Aggregate(aggregate.input(), copies(aggregate.keys()), rebind(aggregate.calls()));
     }
     if (node instanceof Window window) {
-      return new Window(window.input(), copies(window.partition()), sortKeys(window.order()), rebind(window.calls()));
+      return new Window(
+          window.input(),
+          copies(window.partition()),
+          sortKeys(window.order()),
+          rebind(window.calls()));
     }
     if (node instanceof Expand expand) {
       return new Expand(expand.input(), copies(expand.columns()), expand.sets());
     }
     if (node instanceof Explode explode) {
-      return new Explode(explode.input(), explode.collection(), copies(explode.columns()), explode.withPosition(), explode.outer());
+      return new Explode(
+          explode.input(),
+          explode.collection(),
+          copies(explode.columns()),
+          explode.withPosition(),
+          explode.outer());
     }
     return node instanceof Sort sort ? new Sort(sort.input(), sortKeys(sort.keys())) : node;
   }
@@ -64,9 +81,16 @@ public final class PlanCopier {
   private Plan rebuildLeaf(Leaf leaf) {
     List<Column> output = copies(leaf.output());
     if (leaf instanceof Scan scan) {
-      return new Scan(ids.next(), scan.table(),
-          Lists.map(scan.columns(), column -> new ScanColumn(copyOf(column.column()), column.source(), column.field())),
-          output, scan.filter(), scan.partitionFilter(), scan.pruning().withFilters(Lists.map(scan.pruning().filters(), this::rebuildFilter)));
+      return new Scan(
+          ids.next(),
+          scan.table(),
+          Lists.map(
+              scan.columns(),
+              column -> new ScanColumn(copyOf(column.column()), column.source(), column.field())),
+          output,
+          scan.filter(),
+          scan.partitionFilter(),
+          scan.pruning().withFilters(Lists.map(scan.pruning().filters(), this::rebuildFilter)));
     }
     if (leaf instanceof Range range) {
       return new Range(output.get(0), range.start(), range.end(), range.step());
@@ -74,11 +98,16 @@ public final class PlanCopier {
     if (leaf instanceof MaterializedScan scan) {
       return new MaterializedScan(scan.sourceId(), scan.name(), scan.sources(), output);
     }
-    return leaf instanceof SystemScan scan ? new SystemScan(scan.table(), output) : new Values(output, ((Values) leaf).rows());
+    return leaf instanceof SystemScan scan
+        ? new SystemScan(scan.table(), output)
+        : new Values(output, ((Values) leaf).rows());
   }
 
   private DynamicFilter rebuildFilter(DynamicFilter filter) {
-    return new DynamicFilter(joinId(filter.sourceId()), filter.source(), Lists.map(filter.comparisons(), test -> (Comparison) test.substitute(columns)));
+    return new DynamicFilter(
+        joinId(filter.sourceId()),
+        filter.source(),
+        Lists.map(filter.comparisons(), test -> (Comparison) test.substitute(columns)));
   }
 
   private int joinId(int original) {

@@ -2,11 +2,10 @@ package dev.coppice.planner.plan;
 
 import dev.coppice.planner.expression.Column;
 import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.tree.Lists;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import dev.coppice.planner.tree.Lists;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 
@@ -64,17 +63,25 @@ public final class Plans {
 
   /** Whether running a plan twice is sure to give the same rows, in whatever order. */
   public static boolean isRepeatable(Plan plan) {
-    return !plan.anyNode(node -> !isDeterministic(node) || node instanceof Limit || node instanceof Window || node instanceof SystemScan
-        || (node instanceof Aggregate aggregate && dependsOnOrder(aggregate)));
+    return !plan.anyNode(
+        node ->
+            !isDeterministic(node)
+                || node instanceof Limit
+                || node instanceof Window
+                || node instanceof SystemScan
+                || (node instanceof Aggregate aggregate && dependsOnOrder(aggregate)));
   }
 
   /** Whether the order of the input may show in the result, if only in a sum's last digit. */
   public static boolean dependsOnOrder(Aggregate aggregate) {
-    return Lists.any(aggregate.calls(), call -> switch (call.value().function().name()) {
-      case "count", "count_if", "min", "max", "single_value" -> false;
-      case "sum", "avg" -> call.value().arguments().get(0).type().isFloating();
-      default -> true;
-    });
+    return Lists.any(
+        aggregate.calls(),
+        call ->
+            switch (call.value().function().name()) {
+              case "count", "count_if", "min", "max", "single_value" -> false;
+              case "sum", "avg" -> call.value().arguments().get(0).type().isFloating();
+              default -> true;
+            });
   }
 
   /** Whether a plan always gives exactly one row. */
@@ -82,7 +89,8 @@ public final class Plans {
     if (plan instanceof Project project) {
       return givesOneRow(project.input());
     }
-    return (plan instanceof Aggregate aggregate && aggregate.keys().isEmpty()) || (plan instanceof Values values && values.rows().size() == 1);
+    return (plan instanceof Aggregate aggregate && aggregate.keys().isEmpty())
+        || (plan instanceof Values values && values.rows().size() == 1);
   }
 
   /** Rewrites a node's own expressions, returning the same node if they all stay the same. */
@@ -94,6 +102,8 @@ public final class Plans {
         changed.put(before, after);
       }
     }
-    return changed.isEmpty() ? node : node.withExpressions(before -> changed.getOrDefault(before, before));
+    return changed.isEmpty()
+        ? node
+        : node.withExpressions(before -> changed.getOrDefault(before, before));
   }
 }

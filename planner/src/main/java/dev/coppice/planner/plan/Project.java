@@ -1,10 +1,9 @@
 package dev.coppice.planner.plan;
 
-import java.util.ArrayList;
-
 import dev.coppice.planner.expression.Column;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.tree.Lists;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +28,8 @@ public record Project(Plan input, List<Binding<Expression>> bindings) implements
   /** Gives each of the input's columns as the new column at the same position. */
   public static Plan renaming(Plan input, List<Column> columns) {
     List<Binding<Expression>> bindings = new ArrayList<>();
-    Column.byPosition(columns, input.output()).forEach((column, source) -> bindings.add(new Binding<>(column, source)));
+    Column.byPosition(columns, input.output())
+        .forEach((column, source) -> bindings.add(new Binding<>(column, source)));
     return new Project(input, bindings);
   }
 

@@ -49,7 +49,9 @@ public record Scan(
   /** Whether some dynamic filter can be tested on folders. */
   public boolean isJoinedOnKeys() {
     List<Column> keys = keyColumns();
-    return Lists.any(pruning.filters(), filter -> Lists.any(filter.comparisons(), test -> test.left().readsOnly(keys)));
+    return Lists.any(
+        pruning.filters(),
+        filter -> Lists.any(filter.comparisons(), test -> test.left().readsOnly(keys)));
   }
 
   public Scan withColumns(List<ScanColumn> columns, List<Column> output) {

@@ -1,7 +1,6 @@
 package dev.coppice.planner.plan;
 
 import dev.coppice.planner.expression.Column;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 

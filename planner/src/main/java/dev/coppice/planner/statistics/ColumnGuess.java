@@ -22,7 +22,11 @@ record ColumnGuess(double distinct, double domain, double tableRows, double min,
     double min = asNumber(estimate.min());
     double max = asNumber(estimate.max());
     double span = type.layout() == Layout.LONG && min <= max ? max - min + 1 : tableRows;
-    double distinct = Math.max(1, Math.min(Math.min(span, tableRows), (double) estimate.distinct().orElse(Long.MAX_VALUE)));
+    double distinct =
+        Math.max(
+            1,
+            Math.min(
+                Math.min(span, tableRows), (double) estimate.distinct().orElse(Long.MAX_VALUE)));
     return new ColumnGuess(distinct, distinct, tableRows, min, max);
   }
 
@@ -31,6 +35,8 @@ record ColumnGuess(double distinct, double domain, double tableRows, double min,
   }
 
   ColumnGuess atMost(double values) {
-    return values >= distinct ? this : new ColumnGuess(Math.max(1, values), domain, tableRows, min, max);
+    return values >= distinct
+        ? this
+        : new ColumnGuess(Math.max(1, values), domain, tableRows, min, max);
   }
 }

@@ -23,7 +23,8 @@ record Estimate(double rows, Map<Column, ColumnGuess> columns) {
       domain *= guess.domain();
       tableRows = Math.max(tableRows, guess.tableRows());
     }
-    return new ColumnGuess(distinct, Math.min(domain, tableRows), tableRows, Double.NaN, Double.NaN).atMost(rows);
+    return new ColumnGuess(distinct, Math.min(domain, tableRows), tableRows, Double.NaN, Double.NaN)
+        .atMost(rows);
   }
 
   /** Guesses at the tuples of several values. */

@@ -1,19 +1,16 @@
 package dev.coppice.planner.statistics;
 
-import dev.coppice.planner.plan.Aggregate;
+import static java.util.Objects.requireNonNull;
+
 import dev.coppice.planner.expression.Column;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.Expand;
 import dev.coppice.planner.plan.Explode;
-import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.plan.Filter;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.IdentityHashMap;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.Leaf;
 import dev.coppice.planner.plan.Limit;
-import java.util.List;
-import java.util.Map;
 import dev.coppice.planner.plan.Materialize;
 import dev.coppice.planner.plan.MaterializedScan;
 import dev.coppice.planner.plan.Plan;
@@ -22,13 +19,20 @@ import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.Range;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.ScanColumn;
-import java.util.Set;
 import dev.coppice.planner.plan.Unary;
 import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.Values;
-import static java.util.Objects.requireNonNull;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
-/** Estimates the logical plans of one query, from folders and the footers that gave each table its schema. */
+/**
+ * Estimates the logical plans of one query, from folders and the footers that gave each table its
+ * schema.
+ */
 public final class Estimator {
   private static final double ASSUMED_ROWS = 1000;
   private static final double ASSUMED_ELEMENTS = 4;
@@ -37,7 +41,10 @@ public final class Estimator {
   private final Map<Integer, Estimate> materialized = new HashMap<>();
   private final Set<Column> relevant = new HashSet<>();
 
-  /** Looks over the whole query first: to learn which columns matter, and what its shared rows are like. */
+  /**
+   * Looks over the whole query first: to learn which columns matter, and what its shared rows are
+   * like.
+   */
   public void survey(Plan query) {
     query.forEachNode(node -> relevant.addAll(Plans.references(node)));
     for (Materialize shared : query.collect(Materialize.class)) {
@@ -87,23 +94,42 @@ public final class Estimator {
       return Selectivity.filter(ofTable(scan), scan.filter());
     }
     if (leaf instanceof Range range) {
-      double rows = Math.max(0, Math.ceil(((double) range.end() - (double) range.start()) / (double) range.step()));
+      double rows =
+          Math.max(
+              0,
+              Math.ceil(((double) range.end() - (double) range.start()) / (double) range.step()));
       double values = Math.max(1, rows);
-      return new Estimate(rows, Map.of(range.column(), new ColumnGuess(values, values, rows, (double) Math.min(range.start(), range.end()), (double) Math.max(range.start(), range.end()))));
+      return new Estimate(
+          rows,
+          Map.of(
+              range.column(),
+              new ColumnGuess(
+                  values,
+                  values,
+                  rows,
+                  (double) Math.min(range.start(), range.end()),
+                  (double) Math.max(range.start(), range.end()))));
     }
     if (leaf instanceof MaterializedScan scan && materialized.containsKey(scan.sourceId())) {
-      return renamed(requireNonNull(materialized.get(scan.sourceId())), Column.byPosition(scan.output(), scan.sources()));
+      return renamed(
+          requireNonNull(materialized.get(scan.sourceId())),
+          Column.byPosition(scan.output(), scan.sources()));
     }
-    return new Estimate(leaf instanceof Values values ? values.rows().size() : ASSUMED_ROWS, Map.of());
+    return new Estimate(
+        leaf instanceof Values values ? values.rows().size() : ASSUMED_ROWS, Map.of());
   }
 
   private Estimate ofTable(Scan scan) {
     double rows = scan.table().estimatedRows();
     Map<Column, ColumnGuess> columns = new HashMap<>();
     for (ScanColumn column : scan.columns()) {
-      boolean stored = column.source() == ScanColumn.Source.DATA || column.source() == ScanColumn.Source.KEY;
+      boolean stored =
+          column.source() == ScanColumn.Source.DATA || column.source() == ScanColumn.Source.KEY;
       if (stored && relevant.contains(column.column())) {
-        columns.put(column.column(), ColumnGuess.of(scan.table().estimate(column.field().name()), column.field().type(), rows));
+        columns.put(
+            column.column(),
+            ColumnGuess.of(
+                scan.table().estimate(column.field().name()), column.field().type(), rows));
       }
     }
     return new Estimate(rows, columns);
@@ -134,7 +160,14 @@ public final class Estimator {
     Map<Column, ColumnGuess> columns = new HashMap<>();
     for (Column key : keys) {
       ColumnGuess guess = input.of(key);
-      columns.put(key, new ColumnGuess(guess.distinct(), guess.domain(), Math.max(groups, guess.domain()), guess.min(), guess.max()));
+      columns.put(
+          key,
+          new ColumnGuess(
+              guess.distinct(),
+              guess.domain(),
+              Math.max(groups, guess.domain()),
+              guess.min(),
+              guess.max()));
     }
     return new Estimate(groups, columns);
   }
@@ -145,7 +178,11 @@ public final class Estimator {
     for (Plan branch : union.children()) {
       Estimate estimate = renamed(estimate(branch), union.sourcesIn(branch));
       rows += estimate.rows();
-      estimate.columns().forEach((column, guess) -> columns.merge(column, guess, (a, b) -> a.distinct() >= b.distinct() ? a : b));
+      estimate
+          .columns()
+          .forEach(
+              (column, guess) ->
+                  columns.merge(column, guess, (a, b) -> a.distinct() >= b.distinct() ? a : b));
     }
     return new Estimate(rows, columns);
   }

@@ -1,17 +1,17 @@
 package dev.coppice.planner.statistics;
 
 import dev.coppice.planner.expression.And;
-import java.util.ArrayList;
 import dev.coppice.planner.expression.Column;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
-import java.util.HashMap;
-import dev.coppice.planner.plan.Join;
-import java.util.List;
-import dev.coppice.planner.tree.Lists;
-import java.util.Map;
-import dev.coppice.planner.plan.Plans;
 import dev.coppice.planner.expression.Predicates;
+import dev.coppice.planner.plan.Join;
+import dev.coppice.planner.plan.Plans;
+import dev.coppice.planner.tree.Lists;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** Guesses what a join gives. */
@@ -24,31 +24,42 @@ final class JoinEstimate {
     List<Comparison> keys = new ArrayList<>();
     List<Expression> rest = new ArrayList<>();
     for (Expression conjunct : And.conjuncts(join.condition())) {
-      Predicates.across(conjunct, leftColumns, rightColumns).filter(test -> test.operator().isEquality()).ifPresentOrElse(keys::add, () -> rest.add(conjunct));
+      Predicates.across(conjunct, leftColumns, rightColumns)
+          .filter(test -> test.operator().isEquality())
+          .ifPresentOrElse(keys::add, () -> rest.add(conjunct));
     }
     ColumnGuess leftKeys = left.ofTuple(Lists.map(keys, Comparison::left));
     ColumnGuess rightKeys = right.ofTuple(Lists.map(keys, Comparison::right));
-    double tuples = keys.size() > 1 ? compositeValues(keys, left, right, leftKeys, rightKeys) : values(leftKeys, rightKeys);
+    double tuples =
+        keys.size() > 1
+            ? compositeValues(keys, left, right, leftKeys, rightKeys)
+            : values(leftKeys, rightKeys);
     Estimate pairs = left.plus(right.columns()).withRows(left.rows() * right.rows() / tuples);
     // Much of the rest was inferred onto the sides already, so it is not believed in full.
     double matches = Math.sqrt(pairs.rows() * Selectivity.filter(pairs, And.of(rest)).rows());
-    double matchedLeft = Math.min(matches, left.rows() * Math.min(1, rightKeys.distinct() / (keys.isEmpty() ? 1 : tuples)));
-    double rows = switch (join.type()) {
-      case INNER -> matches;
-      case LEFT -> Math.max(matches, left.rows());
-      case RIGHT -> Math.max(matches, right.rows());
-      case FULL -> Math.max(matches, left.rows() + right.rows());
-      case SEMI -> matchedLeft;
-      case ANTI -> Math.max(left.rows() / 2, left.rows() - matchedLeft);
-      case MARK, SINGLE -> left.rows();
-    };
+    double matchedLeft =
+        Math.min(
+            matches,
+            left.rows() * Math.min(1, rightKeys.distinct() / (keys.isEmpty() ? 1 : tuples)));
+    double rows =
+        switch (join.type()) {
+          case INNER -> matches;
+          case LEFT -> Math.max(matches, left.rows());
+          case RIGHT -> Math.max(matches, right.rows());
+          case FULL -> Math.max(matches, left.rows() + right.rows());
+          case SEMI -> matchedLeft;
+          case ANTI -> Math.max(left.rows() / 2, left.rows() - matchedLeft);
+          case MARK, SINGLE -> left.rows();
+        };
     Estimate joined = pairs.withRows(Math.max(1, rows));
-    return join.type().keepsUnmatchedLeft() || join.type().keepsUnmatchedRight() ? joined : joined.plus(matchedKeys(keys, left, right));
+    return join.type().keepsUnmatchedLeft() || join.type().keepsUnmatchedRight()
+        ? joined
+        : joined.plus(matchedKeys(keys, left, right));
   }
 
   /**
-   * Returns how many values the keys are drawn from. The side with fewer is taken to lie within the other, but a filter on the side with more
-   * still thins the matches by its own share.
+   * Returns how many values the keys are drawn from. The side with fewer is taken to lie within the
+   * other, but a filter on the side with more still thins the matches by its own share.
    */
   private static double values(ColumnGuess left, ColumnGuess right) {
     ColumnGuess more = left.distinct() >= right.distinct() ? left : right;
@@ -56,11 +67,21 @@ final class JoinEstimate {
     if (fewer.domain() > more.domain()) {
       return more.distinct();
     }
-    return fewer.distinct() >= fewer.domain() ? more.domain() : Math.max(more.distinct(), Math.min(more.domain(), fewer.domain()));
+    return fewer.distinct() >= fewer.domain()
+        ? more.domain()
+        : Math.max(more.distinct(), Math.min(more.domain(), fewer.domain()));
   }
 
-  /** The parts of a composite key go together: the smaller table holds about all the tuples there are. */
-  private static double compositeValues(List<Comparison> keys, Estimate left, Estimate right, ColumnGuess leftKeys, ColumnGuess rightKeys) {
+  /**
+   * The parts of a composite key go together: the smaller table holds about all the tuples there
+   * are.
+   */
+  private static double compositeValues(
+      List<Comparison> keys,
+      Estimate left,
+      Estimate right,
+      ColumnGuess leftKeys,
+      ColumnGuess rightKeys) {
     double product = 1;
     double most = 1;
     for (Comparison key : keys) {
@@ -71,7 +92,8 @@ final class JoinEstimate {
     return Math.max(most, Math.min(product, Math.min(leftKeys.tableRows(), rightKeys.tableRows())));
   }
 
-  private static Map<Column, ColumnGuess> matchedKeys(List<Comparison> keys, Estimate left, Estimate right) {
+  private static Map<Column, ColumnGuess> matchedKeys(
+      List<Comparison> keys, Estimate left, Estimate right) {
     Map<Column, ColumnGuess> matched = new HashMap<>();
     for (Comparison key : keys) {
       ColumnGuess ofLeft = left.of(key.left());

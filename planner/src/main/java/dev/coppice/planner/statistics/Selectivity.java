@@ -1,30 +1,31 @@
 package dev.coppice.planner.statistics;
 
 import dev.coppice.planner.expression.And;
-import java.util.ArrayList;
 import dev.coppice.planner.expression.Column;
 import dev.coppice.planner.expression.Comparison;
+import dev.coppice.planner.expression.Comparison.Operator;
 import dev.coppice.planner.expression.Expression;
-import java.util.HashMap;
 import dev.coppice.planner.expression.InList;
 import dev.coppice.planner.expression.IsNull;
-import java.util.LinkedHashMap;
-import java.util.List;
 import dev.coppice.planner.expression.Literal;
-import java.util.Map;
 import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.expression.Or;
-import java.util.Set;
 import dev.coppice.planner.expression.Tentative;
-
-import dev.coppice.planner.expression.Comparison.Operator;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /** Guesses the share of rows that satisfy a condition. */
 final class Selectivity {
   private static final double UNKNOWN_SHARE = 0.3;
   private static final double NULL_SHARE = 0.05;
 
-  /** A column without statistics looks unique, which few columns that are tested for equality are. */
+  /**
+   * A column without statistics looks unique, which few columns that are tested for equality are.
+   */
   private static final double ASSUMED_VALUES = 100;
 
   private final Estimate input;
@@ -37,7 +38,8 @@ final class Selectivity {
     Selectivity selectivity = new Selectivity(input);
     Map<Column, ColumnGuess> narrowed = new HashMap<>();
     double rows = input.rows();
-    for (Map.Entry<Set<Column>, List<Expression>> group : byColumns(And.conjuncts(condition)).entrySet()) {
+    for (Map.Entry<Set<Column>, List<Expression>> group :
+        byColumns(And.conjuncts(condition)).entrySet()) {
       double share = selectivity.ofGroup(group.getValue());
       rows *= share;
       if (group.getKey().size() == 1) {
@@ -46,16 +48,22 @@ final class Selectivity {
         narrowed.put(column, guess.atMost(guess.distinct() * share));
       }
     }
-    return (narrowed.isEmpty() ? input : input.plus(narrowed)).withRows(Math.max(rows, Math.min(1, input.rows())));
+    return (narrowed.isEmpty() ? input : input.plus(narrowed))
+        .withRows(Math.max(rows, Math.min(1, input.rows())));
   }
 
   private static Map<Set<Column>, List<Expression>> byColumns(List<Expression> conjuncts) {
     Map<Set<Column>, List<Expression>> groups = new LinkedHashMap<>();
-    conjuncts.forEach(conjunct -> groups.computeIfAbsent(conjunct.columns(), columns -> new ArrayList<>()).add(conjunct));
+    conjuncts.forEach(
+        conjunct ->
+            groups.computeIfAbsent(conjunct.columns(), columns -> new ArrayList<>()).add(conjunct));
     return groups;
   }
 
-  /** Conjuncts on the same columns are not independent: two bounds make one range, and otherwise the strictest counts. */
+  /**
+   * Conjuncts on the same columns are not independent: two bounds make one range, and otherwise the
+   * strictest counts.
+   */
   private double ofGroup(List<Expression> conjuncts) {
     double below = 1;
     double above = 1;
@@ -64,8 +72,14 @@ final class Selectivity {
       double share = of(conjunct);
       strictest = Math.min(strictest, share);
       if (conjunct instanceof Comparison test) {
-        below = test.operator() == Operator.LESS || test.operator() == Operator.LESS_OR_EQUAL ? Math.min(below, share) : below;
-        above = test.operator() == Operator.GREATER || test.operator() == Operator.GREATER_OR_EQUAL ? Math.min(above, share) : above;
+        below =
+            test.operator() == Operator.LESS || test.operator() == Operator.LESS_OR_EQUAL
+                ? Math.min(below, share)
+                : below;
+        above =
+            test.operator() == Operator.GREATER || test.operator() == Operator.GREATER_OR_EQUAL
+                ? Math.min(above, share)
+                : above;
       }
     }
     double between = below + above - 1;
@@ -74,7 +88,9 @@ final class Selectivity {
 
   private double of(Expression condition) {
     if (condition instanceof And) {
-      return byColumns(condition.children()).values().stream().mapToDouble(this::ofGroup).reduce(1, (a, b) -> a * b);
+      return byColumns(condition.children()).values().stream()
+          .mapToDouble(this::ofGroup)
+          .reduce(1, (a, b) -> a * b);
     }
     if (condition instanceof Or) {
       return Math.min(1, condition.children().stream().mapToDouble(this::of).sum());
@@ -107,14 +123,21 @@ final class Selectivity {
 
   private double ofBound(Comparison test) {
     ColumnGuess guess = input.of(test.left());
-    double bound = test.right() instanceof Literal literal ? ColumnGuess.asNumber(literal.value()) : Double.NaN;
+    double bound =
+        test.right() instanceof Literal literal
+            ? ColumnGuess.asNumber(literal.value())
+            : Double.NaN;
     double step = test.left().type().isFloating() ? 0 : 1;
-    boolean takesBound = test.operator() == Operator.LESS_OR_EQUAL || test.operator() == Operator.GREATER;
-    double lower = (bound - guess.min() + (takesBound ? step : 0)) / (guess.max() - guess.min() + step);
+    boolean takesBound =
+        test.operator() == Operator.LESS_OR_EQUAL || test.operator() == Operator.GREATER;
+    double lower =
+        (bound - guess.min() + (takesBound ? step : 0)) / (guess.max() - guess.min() + step);
     if (Double.isNaN(lower)) {
       return UNKNOWN_SHARE;
     }
     lower = Math.max(0, Math.min(1, lower));
-    return test.operator() == Operator.LESS || test.operator() == Operator.LESS_OR_EQUAL ? lower : 1 - lower;
+    return test.operator() == Operator.LESS || test.operator() == Operator.LESS_OR_EQUAL
+        ? lower
+        : 1 - lower;
   }
 }

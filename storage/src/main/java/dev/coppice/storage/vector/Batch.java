@@ -1,6 +1,7 @@
 package dev.coppice.storage.vector;
 
 import dev.coppice.storage.type.DataType;
+import java.util.Arrays;
 import java.util.List;
 
 /**

@@ -1,21 +1,22 @@
 package dev.coppice.planner.optimizer.cte;
 
-import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.expression.Column;
-import dev.coppice.planner.plan.Cte;
-import java.util.HashSet;
-import dev.coppice.planner.plan.Join;
-import dev.coppice.planner.tree.Lists;
-import dev.coppice.planner.plan.Plan;
-import dev.coppice.planner.plan.Plans;
 import dev.coppice.planner.optimizer.rule.Rule;
 import dev.coppice.planner.optimizer.rule.RuleContext;
+import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.planner.plan.Cte;
+import dev.coppice.planner.plan.Join;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Plans;
 import dev.coppice.planner.plan.Scan;
-import java.util.Set;
 import dev.coppice.planner.plan.Window;
+import dev.coppice.planner.tree.Lists;
+import java.util.HashSet;
+import java.util.Set;
 
 /**
- * Runs a WITH query once if it is used several times and joins or aggregates, which costs more than keeping its rows.
+ * Runs a WITH query once if it is used several times and joins or aggregates, which costs more than
+ * keeping its rows.
  *
  * <pre>
  * Union                     Materialize x
@@ -25,7 +26,8 @@ import dev.coppice.planner.plan.Window;
  *    +- Cte x                  +- Filter y = 2 (over MaterializedScan x)
  * </pre>
  *
- * It leaves one whose every use is joined on a partition key, as dynamic pruning can't enter shared rows.
+ * It leaves one whose every use is joined on a partition key, as dynamic pruning can't enter shared
+ * rows.
  */
 public final class ShareCommonTables implements Rule {
   @Override
@@ -35,17 +37,27 @@ public final class ShareCommonTables implements Rule {
 
   @Override
   public Plan apply(Plan plan, RuleContext context) {
-    return CommonTables.share(plan, context, (whole, uses) -> isCostly(uses.get(0)) && !Lists.all(uses, use -> isJoinedOnKey(use, whole)));
+    return CommonTables.share(
+        plan,
+        context,
+        (whole, uses) ->
+            isCostly(uses.get(0)) && !Lists.all(uses, use -> isJoinedOnKey(use, whole)));
   }
 
   private static boolean isCostly(Cte use) {
-    return use.anyNode(node -> node instanceof Join || node instanceof Aggregate || node instanceof Window);
+    return use.anyNode(
+        node -> node instanceof Join || node instanceof Aggregate || node instanceof Window);
   }
 
   private static boolean isJoinedOnKey(Cte use, Plan whole) {
     Set<Column> keys = new HashSet<>();
     use.collect(Scan.class).forEach(scan -> keys.addAll(scan.keyColumns()));
     keys.retainAll(Plans.outputSet(use));
-    return !keys.isEmpty() && whole.anyNode(node -> node instanceof Join join && join.condition().readsAny(keys) && !use.anyNode(inner -> inner == join));
+    return !keys.isEmpty()
+        && whole.anyNode(
+            node ->
+                node instanceof Join join
+                    && join.condition().readsAny(keys)
+                    && !use.anyNode(inner -> inner == join));
   }
 }

@@ -1,15 +1,15 @@
 package dev.coppice.planner.optimizer.filter;
 
-import java.util.ArrayList;
 import dev.coppice.planner.expression.Column;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Predicates;
+import dev.coppice.planner.tree.Lists;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import dev.coppice.planner.tree.Lists;
 import java.util.Map;
-import dev.coppice.planner.expression.Predicates;
 import java.util.Set;
 
 /** The groups of columns that some facts make equal, and so what those facts say of each. */
@@ -22,8 +22,11 @@ final class EqualColumns {
   static List<Expression> restate(List<Expression> facts) {
     EqualColumns equal = new EqualColumns();
     for (Expression fact : facts) {
-      if (fact instanceof Comparison test && test.operator().isEquality() && test.left() instanceof Column left
-          && test.right() instanceof Column right && Predicates.equalMeansSame(left.type())) {
+      if (fact instanceof Comparison test
+          && test.operator().isEquality()
+          && test.left() instanceof Column left
+          && test.right() instanceof Column right
+          && Predicates.equalMeansSame(left.type())) {
         equal.join(left, right);
       }
     }
@@ -35,7 +38,10 @@ final class EqualColumns {
         for (Column other : equal.groups.getOrDefault(column, Set.of())) {
           restated.add(fact.substitute(Map.of(column, other)));
         }
-      } else if (!columns.isEmpty() && !(fact instanceof Comparison test && test.left() instanceof Column && test.right() instanceof Column)) {
+      } else if (!columns.isEmpty()
+          && !(fact instanceof Comparison test
+              && test.left() instanceof Column
+              && test.right() instanceof Column)) {
         restated.addAll(equal.restateForOneTable(fact, columns));
       }
     }
@@ -46,7 +52,8 @@ final class EqualColumns {
   private List<Expression> restateForOneTable(Expression fact, Set<Column> columns) {
     Map<Column, Column> partners = new HashMap<>();
     for (Column column : columns) {
-      List<Column> others = Lists.filter(groups.getOrDefault(column, Set.of()), other -> !columns.contains(other));
+      List<Column> others =
+          Lists.filter(groups.getOrDefault(column, Set.of()), other -> !columns.contains(other));
       if (others.size() != 1) {
         return List.of();
       }

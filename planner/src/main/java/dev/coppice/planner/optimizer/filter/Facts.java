@@ -1,20 +1,19 @@
 package dev.coppice.planner.optimizer.filter;
 
-import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.expression.And;
 import dev.coppice.planner.expression.Column;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.Filter;
-import java.util.IdentityHashMap;
 import dev.coppice.planner.plan.Join;
-import java.util.List;
-import dev.coppice.planner.tree.Lists;
-import java.util.Map;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.Unary;
+import dev.coppice.planner.tree.Lists;
+import java.util.IdentityHashMap;
+import java.util.List;
 
 /** The conditions that every row of a plan is known to satisfy. */
 final class Facts {
@@ -48,7 +47,9 @@ final class Facts {
     }
     if (plan instanceof Join join) {
       return switch (join.type()) {
-        case INNER, SEMI -> Lists.concat(Lists.concat(of(join.left()), of(join.right())), deterministic(join.condition()));
+        case INNER, SEMI ->
+            Lists.concat(
+                Lists.concat(of(join.left()), of(join.right())), deterministic(join.condition()));
         case LEFT, ANTI, MARK, SINGLE -> of(join.left());
         case RIGHT -> of(join.right());
         case FULL -> List.of();
@@ -59,7 +60,10 @@ final class Facts {
 
   private static List<Expression> aliases(Project project) {
     return Lists.map(
-        Lists.filter(project.bindings(), binding -> binding.value() instanceof Column source && !source.equals(binding.column())),
+        Lists.filter(
+            project.bindings(),
+            binding ->
+                binding.value() instanceof Column source && !source.equals(binding.column())),
         binding -> Comparison.notDistinct(binding.column(), binding.value()));
   }
 

@@ -3,24 +3,24 @@ package dev.coppice.planner.optimizer.filter;
 import dev.coppice.planner.expression.And;
 import dev.coppice.planner.expression.Column;
 import dev.coppice.planner.expression.Expression;
-import dev.coppice.planner.plan.Filter;
-import java.util.HashSet;
-import dev.coppice.planner.plan.Join;
-import dev.coppice.planner.plan.JoinType;
-import java.util.List;
-import dev.coppice.planner.tree.Lists;
 import dev.coppice.planner.expression.Literal;
-import dev.coppice.planner.plan.Plan;
-import dev.coppice.planner.plan.Plans;
 import dev.coppice.planner.expression.Predicates;
+import dev.coppice.planner.expression.Tentative;
 import dev.coppice.planner.optimizer.rule.Rule;
 import dev.coppice.planner.optimizer.rule.RuleContext;
+import dev.coppice.planner.plan.Filter;
+import dev.coppice.planner.plan.Join;
+import dev.coppice.planner.plan.JoinType;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Plans;
+import dev.coppice.planner.tree.Lists;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
-import dev.coppice.planner.expression.Tentative;
 
 /**
- * Adds the filters that follow from conditions which can't move themselves: across a join's equalities, out of an OR of ANDs, and as a
- * {@link Tentative} copy of a conjunct that can fail.
+ * Adds the filters that follow from conditions which can't move themselves: across a join's
+ * equalities, out of an OR of ANDs, and as a {@link Tentative} copy of a conjunct that can fail.
  *
  * <pre>
  * Join INNER a.id = b.id         Join INNER a.id = b.id
@@ -53,11 +53,16 @@ public final class InferFilters implements Rule {
     Plan below = filter.input();
     if (below instanceof Join join && join.type() != JoinType.FULL && Plans.isDeterministic(join)) {
       Plan kept = join.type() == JoinType.RIGHT ? join.right() : join.left();
-      return filter.mapChildren(input -> input.mapChildren(side -> side == kept ? addToRelations(side, filter.condition(), facts) : side));
+      return filter.mapChildren(
+          input ->
+              input.mapChildren(
+                  side -> side == kept ? addToRelations(side, filter.condition(), facts) : side));
     }
     Set<Column> keys = PushFilterThroughKeys.independentColumns(below);
-    Expression onKeys = keys.isEmpty() ? Literal.TRUE : And.of(Predicates.implied(filter.condition(), keys));
-    return filter.mapChildren(input -> input.mapChildren(child -> addToRelations(child, onKeys, facts)));
+    Expression onKeys =
+        keys.isEmpty() ? Literal.TRUE : And.of(Predicates.implied(filter.condition(), keys));
+    return filter.mapChildren(
+        input -> input.mapChildren(child -> addToRelations(child, onKeys, facts)));
   }
 
   private static Plan inferForSides(Join join, Facts facts) {
@@ -65,12 +70,17 @@ public final class InferFilters implements Rule {
       return join;
     }
     List<Expression> own = And.conjuncts(join.condition());
-    List<Expression> ofMatches = Lists.concat(own, Lists.concat(facts.of(join.left()), facts.of(join.right())));
+    List<Expression> ofMatches =
+        Lists.concat(own, Lists.concat(facts.of(join.left()), facts.of(join.right())));
     Expression wanted = And.of(Lists.concat(own, EqualColumns.restate(ofMatches)));
-    return join.mapChildren(side -> {
-      boolean isKept = side == join.left() ? join.type().keepsUnmatchedLeft() : join.type().keepsUnmatchedRight();
-      return isKept ? side : addToRelations(side, wanted, facts);
-    });
+    return join.mapChildren(
+        side -> {
+          boolean isKept =
+              side == join.left()
+                  ? join.type().keepsUnmatchedLeft()
+                  : join.type().keepsUnmatchedRight();
+          return isKept ? side : addToRelations(side, wanted, facts);
+        });
   }
 
   /** Passes through inner joins, since a filter between two of them would only repeat work. */

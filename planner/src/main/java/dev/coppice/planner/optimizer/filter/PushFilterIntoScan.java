@@ -1,14 +1,15 @@
 package dev.coppice.planner.optimizer.filter;
 
 import dev.coppice.planner.expression.And;
-import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.optimizer.rule.NodeRule;
-import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.optimizer.rule.RuleContext;
+import dev.coppice.planner.plan.Filter;
+import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Scan;
 
 /**
- * Hands a filter to the scan, which tests it on statistics first, and decodes the other columns only for the rows that pass.
+ * Hands a filter to the scan, which tests it on statistics first, and decodes the other columns
+ * only for the rows that pass.
  *
  * <pre>
  * Filter a > 1
@@ -28,6 +29,10 @@ public final class PushFilterIntoScan extends NodeRule<Filter> {
       return filter;
     }
     return Conjuncts.ontoSameRows(filter.condition(), conjunct -> true)
-        .move(filter, moving -> scan.withFilters(And.of(Conjuncts.merge(scan.filter(), moving)), scan.partitionFilter()));
+        .move(
+            filter,
+            moving ->
+                scan.withFilters(
+                    And.of(Conjuncts.merge(scan.filter(), moving)), scan.partitionFilter()));
   }
 }

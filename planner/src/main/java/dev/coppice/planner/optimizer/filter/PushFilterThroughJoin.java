@@ -3,15 +3,15 @@ package dev.coppice.planner.optimizer.filter;
 import dev.coppice.planner.expression.And;
 import dev.coppice.planner.expression.Column;
 import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.optimizer.rule.NodeRule;
+import dev.coppice.planner.optimizer.rule.RuleContext;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinType;
-import dev.coppice.planner.optimizer.rule.NodeRule;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Plans;
-import java.util.function.Predicate;
-import dev.coppice.planner.optimizer.rule.RuleContext;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * Moves a filter into the condition of an inner join, or onto the side that another join keeps.
@@ -30,19 +30,32 @@ public final class PushFilterThroughJoin extends NodeRule<Filter> {
 
   @Override
   protected Plan rewrite(Filter filter, RuleContext context) {
-    if (!(filter.input() instanceof Join join) || join.type() == JoinType.FULL || !Plans.isDeterministic(join)) {
+    if (!(filter.input() instanceof Join join)
+        || join.type() == JoinType.FULL
+        || !Plans.isDeterministic(join)) {
       return filter;
     }
     if (join.type() == JoinType.INNER) {
       return Conjuncts.ontoSameRows(filter.condition(), conjunct -> true)
-          .move(filter, moving -> PushJoinConditionDown.push(join.withCondition(And.of(Conjuncts.merge(join.condition(), moving)))));
+          .move(
+              filter,
+              moving ->
+                  PushJoinConditionDown.push(
+                      join.withCondition(And.of(Conjuncts.merge(join.condition(), moving)))));
     }
     Plan kept = join.type() == JoinType.RIGHT ? join.right() : join.left();
     Set<Column> columns = Plans.outputSet(kept);
     Predicate<Expression> fits = conjunct -> conjunct.readsOnly(columns);
     boolean dropsRows = join.type() == JoinType.SEMI || join.type() == JoinType.ANTI;
-    Conjuncts conjuncts = dropsRows ? Conjuncts.ontoMoreRows(filter.condition(), fits) : Conjuncts.ontoSameRows(filter.condition(), fits);
-    return conjuncts.move(filter, moving -> join.type() == JoinType.RIGHT
-        ? join.withInputs(join.left(), Conjuncts.addTo(kept, moving)) : join.withInputs(Conjuncts.addTo(kept, moving), join.right()));
+    Conjuncts conjuncts =
+        dropsRows
+            ? Conjuncts.ontoMoreRows(filter.condition(), fits)
+            : Conjuncts.ontoSameRows(filter.condition(), fits);
+    return conjuncts.move(
+        filter,
+        moving ->
+            join.type() == JoinType.RIGHT
+                ? join.withInputs(join.left(), Conjuncts.addTo(kept, moving))
+                : join.withInputs(Conjuncts.addTo(kept, moving), join.right()));
   }
 }

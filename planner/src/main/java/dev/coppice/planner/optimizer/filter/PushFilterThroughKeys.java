@@ -1,25 +1,25 @@
 package dev.coppice.planner.optimizer.filter;
 
-import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.expression.Column;
-import dev.coppice.planner.plan.Explode;
 import dev.coppice.planner.expression.Expression;
-import dev.coppice.planner.plan.Filter;
-import java.util.HashSet;
-import java.util.List;
 import dev.coppice.planner.optimizer.rule.NodeRule;
+import dev.coppice.planner.optimizer.rule.RuleContext;
+import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.planner.plan.Explode;
+import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Plans;
-import java.util.function.Predicate;
-import dev.coppice.planner.optimizer.rule.RuleContext;
-import java.util.Set;
 import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.Unary;
 import dev.coppice.planner.plan.Window;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
 
 /**
- * Moves a filter beneath a node that treats each value of the filter's columns apart: grouping keys, a window's partition keys, or
- * whatever a sort or an explode passes on.
+ * Moves a filter beneath a node that treats each value of the filter's columns apart: grouping
+ * keys, a window's partition keys, or whatever a sort or an explode passes on.
  *
  * <pre>
  * Filter k = 1 AND total > 5          Filter total > 5
@@ -42,7 +42,10 @@ public final class PushFilterThroughKeys extends NodeRule<Filter> {
     }
     Unary node = (Unary) filter.input();
     Predicate<Expression> fits = conjunct -> conjunct.readsOnly(keys);
-    Conjuncts conjuncts = node instanceof Explode ? Conjuncts.ontoMoreRows(filter.condition(), fits) : Conjuncts.ontoSameRows(filter.condition(), fits);
+    Conjuncts conjuncts =
+        node instanceof Explode
+            ? Conjuncts.ontoMoreRows(filter.condition(), fits)
+            : Conjuncts.ontoSameRows(filter.condition(), fits);
     return conjuncts.move(filter, moving -> node.withInput(Conjuncts.addTo(node.input(), moving)));
   }
 

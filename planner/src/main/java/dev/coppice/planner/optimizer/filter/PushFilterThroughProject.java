@@ -2,15 +2,15 @@ package dev.coppice.planner.optimizer.filter;
 
 import dev.coppice.planner.expression.Column;
 import dev.coppice.planner.expression.Expression;
-import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.optimizer.rule.Inlining;
-import dev.coppice.planner.tree.Lists;
-import java.util.Map;
 import dev.coppice.planner.optimizer.rule.NodeRule;
+import dev.coppice.planner.optimizer.rule.RuleContext;
+import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Plans;
 import dev.coppice.planner.plan.Project;
-import dev.coppice.planner.optimizer.rule.RuleContext;
+import dev.coppice.planner.tree.Lists;
+import java.util.Map;
 
 /**
  * Moves a filter beneath a projection, writing out its aliases.
@@ -33,7 +33,14 @@ public final class PushFilterThroughProject extends NodeRule<Filter> {
       return filter;
     }
     Map<Column, Expression> aliases = project.definitions();
-    return Conjuncts.ontoSameRows(filter.condition(), conjunct -> Inlining.staysSmall(conjunct, aliases))
-        .move(filter, moving -> project.withInput(Conjuncts.addTo(project.input(), Lists.map(moving, conjunct -> conjunct.substitute(aliases)))));
+    return Conjuncts.ontoSameRows(
+            filter.condition(), conjunct -> Inlining.staysSmall(conjunct, aliases))
+        .move(
+            filter,
+            moving ->
+                project.withInput(
+                    Conjuncts.addTo(
+                        project.input(),
+                        Lists.map(moving, conjunct -> conjunct.substitute(aliases)))));
   }
 }

@@ -1,12 +1,12 @@
 package dev.coppice.planner.optimizer.filter;
 
 import dev.coppice.planner.expression.And;
-import dev.coppice.planner.plan.Filter;
-import java.util.List;
 import dev.coppice.planner.optimizer.rule.NodeRule;
-import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.optimizer.rule.RuleContext;
+import dev.coppice.planner.plan.Filter;
+import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Union;
+import java.util.List;
 
 /**
  * Copies a filter into each branch of a union.
@@ -30,6 +30,12 @@ public final class PushFilterThroughUnion extends NodeRule<Filter> {
       return filter;
     }
     return Conjuncts.ontoSameRows(filter.condition(), conjunct -> true)
-        .move(filter, moving -> union.mapChildren(branch -> Conjuncts.addTo(branch, List.of(And.of(moving).substitute(union.sourcesIn(branch))))));
+        .move(
+            filter,
+            moving ->
+                union.mapChildren(
+                    branch ->
+                        Conjuncts.addTo(
+                            branch, List.of(And.of(moving).substitute(union.sourcesIn(branch))))));
   }
 }

@@ -3,11 +3,11 @@ package dev.coppice.planner.optimizer.filter;
 import dev.coppice.planner.expression.And;
 import dev.coppice.planner.expression.Column;
 import dev.coppice.planner.expression.Expression;
-import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.optimizer.rule.NodeRule;
+import dev.coppice.planner.optimizer.rule.RuleContext;
+import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Plans;
-import dev.coppice.planner.optimizer.rule.RuleContext;
 import java.util.Set;
 
 /**
@@ -18,7 +18,8 @@ import java.util.Set;
  *                                         +- Filter b.y > 1
  * </pre>
  *
- * A side whose unmatched rows are kept is never filtered, and {@code 10 / b.y > 1} stays, since an unmatched row could fail it.
+ * A side whose unmatched rows are kept is never filtered, and {@code 10 / b.y > 1} stays, since an
+ * unmatched row could fail it.
  */
 public final class PushJoinConditionDown extends NodeRule<Join> {
   public PushJoinConditionDown() {
@@ -32,11 +33,15 @@ public final class PushJoinConditionDown extends NodeRule<Join> {
 
   static Join push(Join join) {
     Conjuncts toLeft = onto(join.left(), join.condition(), !join.type().keepsUnmatchedLeft());
-    Conjuncts toRight = onto(join.right(), And.of(toLeft.staying()), !join.type().keepsUnmatchedRight());
+    Conjuncts toRight =
+        onto(join.right(), And.of(toLeft.staying()), !join.type().keepsUnmatchedRight());
     if (toLeft.moving().isEmpty() && toRight.moving().isEmpty()) {
       return join;
     }
-    return join.withInputs(Conjuncts.addTo(join.left(), toLeft.moving()), Conjuncts.addTo(join.right(), toRight.moving())).withCondition(And.of(toRight.staying()));
+    return join.withInputs(
+            Conjuncts.addTo(join.left(), toLeft.moving()),
+            Conjuncts.addTo(join.right(), toRight.moving()))
+        .withCondition(And.of(toRight.staying()));
   }
 
   private static Conjuncts onto(Plan side, Expression condition, boolean mayFilter) {

@@ -1,20 +1,20 @@
 package dev.coppice.planner.optimizer.join;
 
 import dev.coppice.planner.expression.And;
-import dev.coppice.planner.plan.Binding;
 import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.expression.Not;
+import dev.coppice.planner.optimizer.rule.NodeRule;
+import dev.coppice.planner.optimizer.rule.RuleContext;
+import dev.coppice.planner.plan.Binding;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinType;
-import java.util.List;
-import dev.coppice.planner.tree.Lists;
-import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.plan.Mark;
-import dev.coppice.planner.optimizer.rule.NodeRule;
-import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Project;
-import dev.coppice.planner.optimizer.rule.RuleContext;
+import dev.coppice.planner.tree.Lists;
+import java.util.List;
 
 /**
  * Turns an EXISTS or an IN that only filters into a semi join, and NOT EXISTS into an anti join.
@@ -42,7 +42,10 @@ public final class ConvertMarkJoins extends NodeRule<Filter> {
     if (!semi && !(mark.membership().isEmpty() && conjuncts.contains(new Not(mark.column())))) {
       return filter;
     }
-    Join converted = join.withType(semi ? JoinType.SEMI : JoinType.ANTI).withCondition(And.of(Lists.concat(List.of(join.condition()), mark.membership())));
-    return filter.withInput(Project.adding(converted, List.of(new Binding<>(mark.column(), Literal.of(semi)))));
+    Join converted =
+        join.withType(semi ? JoinType.SEMI : JoinType.ANTI)
+            .withCondition(And.of(Lists.concat(List.of(join.condition()), mark.membership())));
+    return filter.withInput(
+        Project.adding(converted, List.of(new Binding<>(mark.column(), Literal.of(semi)))));
   }
 }

@@ -1,24 +1,24 @@
 package dev.coppice.planner.optimizer.join;
 
-import dev.coppice.planner.statistics.Estimator;
+import static java.util.Objects.requireNonNull;
 
 import dev.coppice.planner.expression.And;
-import java.util.ArrayList;
-import java.util.BitSet;
 import dev.coppice.planner.expression.Column;
-import java.util.Comparator;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
-import java.util.HashMap;
+import dev.coppice.planner.optimizer.rule.RuleContext;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinType;
-import java.util.List;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.statistics.Estimator;
 import dev.coppice.planner.tree.Lists;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.coppice.planner.plan.Plan;
-import dev.coppice.planner.optimizer.rule.RuleContext;
-import static java.util.Objects.requireNonNull;
 
 /** Joins relations two at a time, the cheapest connected pair first. */
 final class GreedyJoiner {
@@ -42,7 +42,9 @@ final class GreedyJoiner {
     this.context = context;
     // Ties then fall the same way however the query was written, and however often the rule runs.
     List<Plan> ordered = new ArrayList<>(relations);
-    ordered.sort(Comparator.comparingInt(relation -> relation.output().stream().mapToInt(Column::id).min().orElse(0)));
+    ordered.sort(
+        Comparator.comparingInt(
+            relation -> relation.output().stream().mapToInt(Column::id).min().orElse(0)));
     Map<Column, Integer> owners = new HashMap<>();
     for (Plan relation : ordered) {
       BitSet itself = new BitSet();
@@ -63,7 +65,9 @@ final class GreedyJoiner {
       BitSet joined = union(pair);
       List<Expression> conjuncts = conjunctsWithin(joined);
       safe.removeIf(edge -> edge.isWithin(joined));
-      while (!fallible.isEmpty() && fallible.get(0).isWithin(joined) && !Lists.any(safe, edge -> edge.relations().intersects(joined))) {
+      while (!fallible.isEmpty()
+          && fallible.get(0).isWithin(joined)
+          && !Lists.any(safe, edge -> edge.relations().intersects(joined))) {
         conjuncts.add(fallible.remove(0).conjunct());
       }
       parts.removeIf(part -> part.relations().intersects(joined));
@@ -73,29 +77,50 @@ final class GreedyJoiner {
   }
 
   private Optional<List<Part>> cheapestConnectedPair() {
-    return safe.stream().map(this::partsReadBy).filter(pair -> pair.size() == 2)
+    return safe.stream()
+        .map(this::partsReadBy)
+        .filter(pair -> pair.size() == 2)
         .min(Comparator.comparingDouble(this::cost).thenComparing(pair -> union(pair).toString()));
   }
 
   /** The two smallest parts that the next conjunct needs, or else the two smallest of all. */
   private List<Part> fallbackPair() {
-    List<Part> candidates = Lists.concat(safe, fallible).stream().map(this::partsReadBy).filter(read -> read.size() >= 2).findFirst().orElse(parts);
-    return candidates.stream().sorted(Comparator.comparingDouble(part -> context.estimator().rows(part.plan()))).limit(2).toList();
+    List<Part> candidates =
+        Lists.concat(safe, fallible).stream()
+            .map(this::partsReadBy)
+            .filter(read -> read.size() >= 2)
+            .findFirst()
+            .orElse(parts);
+    return candidates.stream()
+        .sorted(Comparator.comparingDouble(part -> context.estimator().rows(part.plan())))
+        .limit(2)
+        .toList();
   }
 
   /** The rows that come out, and those compared on the way if there is no equality to hash. */
   private double cost(List<Part> pair) {
-    return costs.computeIfAbsent(Lists.map(pair, Part::relations), key -> {
-      Join join = join(0, pair, conjunctsWithin(union(pair)));
-      Estimator estimator = context.estimator();
-      boolean hashes = Lists.any(And.conjuncts(join.condition()), conjunct -> conjunct instanceof Comparison test && test.operator().isEquality());
-      return estimator.rows(join) + (hashes ? 0 : estimator.rows(join.left()) * estimator.rows(join.right()));
-    });
+    return costs.computeIfAbsent(
+        Lists.map(pair, Part::relations),
+        key -> {
+          Join join = join(0, pair, conjunctsWithin(union(pair)));
+          Estimator estimator = context.estimator();
+          boolean hashes =
+              Lists.any(
+                  And.conjuncts(join.condition()),
+                  conjunct -> conjunct instanceof Comparison test && test.operator().isEquality());
+          return estimator.rows(join)
+              + (hashes ? 0 : estimator.rows(join.left()) * estimator.rows(join.right()));
+        });
   }
 
   private static Join join(int id, List<Part> pair, List<Expression> conjuncts) {
     boolean inOrder = pair.get(0).relations().nextSetBit(0) < pair.get(1).relations().nextSetBit(0);
-    return new Join(id, JoinType.INNER, pair.get(inOrder ? 0 : 1).plan(), pair.get(inOrder ? 1 : 0).plan(), And.of(conjuncts));
+    return new Join(
+        id,
+        JoinType.INNER,
+        pair.get(inOrder ? 0 : 1).plan(),
+        pair.get(inOrder ? 1 : 0).plan(),
+        And.of(conjuncts));
   }
 
   private List<Expression> conjunctsWithin(BitSet joined) {

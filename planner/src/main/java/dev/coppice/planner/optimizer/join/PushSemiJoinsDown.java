@@ -1,19 +1,19 @@
 package dev.coppice.planner.optimizer.join;
 
-import dev.coppice.planner.statistics.Estimator;
-
 import dev.coppice.planner.expression.Column;
-import dev.coppice.planner.plan.Join;
-import dev.coppice.planner.plan.JoinType;
-import java.util.List;
-import dev.coppice.planner.plan.Plan;
-import dev.coppice.planner.plan.Plans;
 import dev.coppice.planner.optimizer.rule.Rule;
 import dev.coppice.planner.optimizer.rule.RuleContext;
+import dev.coppice.planner.plan.Join;
+import dev.coppice.planner.plan.JoinType;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Plans;
+import dev.coppice.planner.statistics.Estimator;
+import java.util.List;
 import java.util.Set;
 
 /**
- * Moves a semi or an anti join onto the one dimension that it tests, so that the dimension is small before it meets the facts.
+ * Moves a semi or an anti join onto the one dimension that it tests, so that the dimension is small
+ * before it meets the facts.
  *
  * <pre>
  * Join SEMI d.week = w.week        Join INNER
@@ -37,8 +37,10 @@ public final class PushSemiJoinsDown implements Rule {
   }
 
   private static Plan push(Join join, Estimator estimator) {
-    if ((join.type() != JoinType.SEMI && join.type() != JoinType.ANTI) || !JoinGraph.isInterior(join.left())
-        || join.condition().canThrow() || !join.condition().isDeterministic()) {
+    if ((join.type() != JoinType.SEMI && join.type() != JoinType.ANTI)
+        || !JoinGraph.isInterior(join.left())
+        || join.condition().canThrow()
+        || !join.condition().isDeterministic()) {
       return join;
     }
     Set<Column> tested = join.condition().columns();
@@ -47,7 +49,12 @@ public final class PushSemiJoinsDown implements Rule {
     double most = relations.stream().mapToDouble(estimator::rows).max().orElseThrow();
     for (Plan relation : relations) {
       if (estimator.rows(relation) < most && Plans.outputSet(relation).containsAll(tested)) {
-        return join.left().transformUp(node -> node == relation ? push(join.withInputs(relation, join.right()), estimator) : node);
+        return join.left()
+            .transformUp(
+                node ->
+                    node == relation
+                        ? push(join.withInputs(relation, join.right()), estimator)
+                        : node);
       }
     }
     return join;

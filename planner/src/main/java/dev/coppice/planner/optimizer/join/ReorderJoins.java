@@ -1,17 +1,18 @@
 package dev.coppice.planner.optimizer.join;
 
 import dev.coppice.planner.expression.And;
-import java.util.HashSet;
-import dev.coppice.planner.plan.Join;
-import java.util.List;
-import dev.coppice.planner.tree.Lists;
-import dev.coppice.planner.plan.Plan;
-import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.optimizer.rule.Rule;
 import dev.coppice.planner.optimizer.rule.RuleContext;
+import dev.coppice.planner.plan.Join;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Project;
+import dev.coppice.planner.tree.Lists;
+import java.util.HashSet;
+import java.util.List;
 
 /**
- * Rebuilds each tree of inner joins, always taking the join that is estimated to be cheapest next, and a cross join only when nothing connects.
+ * Rebuilds each tree of inner joins, always taking the join that is estimated to be cheapest next,
+ * and a cross join only when nothing connects.
  *
  * <pre>
  * Join INNER a.x = c.x AND b.y = c.y        Join INNER a.x = c.x
@@ -19,7 +20,8 @@ import dev.coppice.planner.optimizer.rule.RuleContext;
  * +- c                                      +- Join INNER b.y = c.y (b, c)
  * </pre>
  *
- * Conjuncts that can fail wait, in their order, for all those that can't. An outer join is never entered.
+ * Conjuncts that can fail wait, in their order, for all those that can't. An outer join is never
+ * entered.
  */
 public final class ReorderJoins implements Rule {
   @Override
@@ -41,9 +43,12 @@ public final class ReorderJoins implements Rule {
     if (graph.relations().size() == 2) {
       return plan.mapChildren(child -> reorder(child, context));
     }
-    List<Plan> relations = Lists.mapOrSame(graph.relations(), relation -> reorder(relation, context));
+    List<Plan> relations =
+        Lists.mapOrSame(graph.relations(), relation -> reorder(relation, context));
     Plan reordered = new GreedyJoiner(relations, graph.conjuncts(), context).joinAll();
-    return relations == graph.relations() && shape(reordered).equals(shape(plan)) ? plan : Project.selecting(reordered, plan.output());
+    return relations == graph.relations() && shape(reordered).equals(shape(plan))
+        ? plan
+        : Project.selecting(reordered, plan.output());
   }
 
   /** Returns which relations join which, whatever the sides and the ids. */
@@ -52,7 +57,11 @@ public final class ReorderJoins implements Rule {
       return plan;
     }
     if (plan instanceof Join join) {
-      return new HashSet<>(List.of(shape(join.left()), shape(join.right()), new HashSet<>(And.conjuncts(join.condition()))));
+      return new HashSet<>(
+          List.of(
+              shape(join.left()),
+              shape(join.right()),
+              new HashSet<>(And.conjuncts(join.condition()))));
     }
     return shape(plan.children().get(0));
   }

@@ -1,14 +1,14 @@
 package dev.coppice.planner.optimizer.join;
 
 import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Predicates;
+import dev.coppice.planner.optimizer.rule.Rule;
+import dev.coppice.planner.optimizer.rule.RuleContext;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinType;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Plans;
-import dev.coppice.planner.expression.Predicates;
-import dev.coppice.planner.optimizer.rule.Rule;
-import dev.coppice.planner.optimizer.rule.RuleContext;
 
 /**
  * Stops padding a side with NULLs when the filter or the join above would drop those rows.
@@ -28,24 +28,39 @@ public final class SimplifyOuterJoins implements Rule {
 
   @Override
   public Plan apply(Plan plan, RuleContext context) {
-    return plan.transformDown(node -> {
-      if (node instanceof Filter filter) {
-        return filter.mapChildren(input -> simplify(input, filter.condition()));
-      }
-      if (node instanceof Join join) {
-        return join.mapChildren(side -> (side == join.left() ? join.type().keepsUnmatchedLeft() : join.type().keepsUnmatchedRight()) ? side : simplify(side, join.condition()));
-      }
-      return node;
-    });
+    return plan.transformDown(
+        node -> {
+          if (node instanceof Filter filter) {
+            return filter.mapChildren(input -> simplify(input, filter.condition()));
+          }
+          if (node instanceof Join join) {
+            return join.mapChildren(
+                side ->
+                    (side == join.left()
+                            ? join.type().keepsUnmatchedLeft()
+                            : join.type().keepsUnmatchedRight())
+                        ? side
+                        : simplify(side, join.condition()));
+          }
+          return node;
+        });
   }
 
   private static Plan simplify(Plan plan, Expression condition) {
-    if (!(plan instanceof Join join) || !(join.type() == JoinType.LEFT || join.type().keepsUnmatchedRight())) {
+    if (!(plan instanceof Join join)
+        || !(join.type() == JoinType.LEFT || join.type().keepsUnmatchedRight())) {
       return plan;
     }
-    boolean keepsLeft = join.type().keepsUnmatchedLeft() && !Predicates.rejectsNulls(condition, Plans.outputSet(join.right()));
-    boolean keepsRight = join.type().keepsUnmatchedRight() && !Predicates.rejectsNulls(condition, Plans.outputSet(join.left()));
-    JoinType type = keepsLeft ? (keepsRight ? JoinType.FULL : JoinType.LEFT) : (keepsRight ? JoinType.RIGHT : JoinType.INNER);
+    boolean keepsLeft =
+        join.type().keepsUnmatchedLeft()
+            && !Predicates.rejectsNulls(condition, Plans.outputSet(join.right()));
+    boolean keepsRight =
+        join.type().keepsUnmatchedRight()
+            && !Predicates.rejectsNulls(condition, Plans.outputSet(join.left()));
+    JoinType type =
+        keepsLeft
+            ? (keepsRight ? JoinType.FULL : JoinType.LEFT)
+            : (keepsRight ? JoinType.RIGHT : JoinType.INNER);
     return type == join.type() ? join : join.withType(type);
   }
 }

@@ -1,30 +1,33 @@
 package dev.coppice.planner.optimizer.pruning;
 
-import java.util.ArrayList;
-import dev.coppice.storage.type.ArrayType;
 import dev.coppice.planner.expression.Call;
 import dev.coppice.planner.expression.Column;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.planner.plan.Explode;
 import dev.coppice.planner.expression.Expression;
-import dev.coppice.storage.type.Field;
 import dev.coppice.planner.expression.GetField;
-import java.util.HashMap;
-import java.util.stream.IntStream;
 import dev.coppice.planner.expression.IsNull;
-import java.util.List;
-import dev.coppice.planner.tree.Lists;
-import java.util.Map;
-import dev.coppice.storage.type.MapType;
+import dev.coppice.planner.plan.Explode;
 import dev.coppice.planner.plan.MaterializedScan;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Plans;
 import dev.coppice.planner.plan.Project;
+import dev.coppice.planner.plan.Union;
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.storage.type.ArrayType;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Field;
+import dev.coppice.storage.type.MapType;
 import dev.coppice.storage.type.SimpleType;
 import dev.coppice.storage.type.StructType;
-import dev.coppice.planner.plan.Union;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 
-/** The parts of each column that a plan uses, written as the column's type with its unused struct fields VOID. */
+/**
+ * The parts of each column that a plan uses, written as the column's type with its unused struct
+ * fields VOID.
+ */
 final class FieldUse {
   private static final List<String> ELEMENT_GETTERS = List.of("[]", "element_at", "try_element_at");
 
@@ -49,9 +52,24 @@ final class FieldUse {
     if (node instanceof Project project) {
       project.bindings().forEach(binding -> use(binding.value(), of(binding.column())));
     } else if (node instanceof Union union) {
-      union.children().forEach(branch -> union.sourcesIn(branch).forEach((column, source) -> use(source, column.type().equals(source.type()) ? of(column) : source.type())));
-    } else if (node instanceof Explode explode && explode.collection().type() instanceof ArrayType) {
-      use(explode.collection(), new ArrayType(of(explode.columns().get(explode.columns().size() - 1))));
+      union
+          .children()
+          .forEach(
+              branch ->
+                  union
+                      .sourcesIn(branch)
+                      .forEach(
+                          (column, source) ->
+                              use(
+                                  source,
+                                  column.type().equals(source.type())
+                                      ? of(column)
+                                      : source.type())));
+    } else if (node instanceof Explode explode
+        && explode.collection().type() instanceof ArrayType) {
+      use(
+          explode.collection(),
+          new ArrayType(of(explode.columns().get(explode.columns().size() - 1))));
     } else {
       node.expressions().forEach(this::useWhole);
     }
@@ -68,11 +86,16 @@ final class FieldUse {
       List<Field> fields = new ArrayList<>(((StructType) outline(get.struct().type())).fields());
       fields.set(get.index(), new Field(get.field().name(), parts));
       use(get.struct(), new StructType(fields));
-    } else if (value instanceof IsNull || (value instanceof Call call && call.function().name().equals("size"))) {
+    } else if (value instanceof IsNull
+        || (value instanceof Call call && call.function().name().equals("size"))) {
       value.children().forEach(operand -> use(operand, outline(operand.type())));
     } else if (value instanceof Call call && ELEMENT_GETTERS.contains(call.function().name())) {
       Expression collection = call.arguments().get(0);
-      use(collection, collection.type() instanceof MapType map ? new MapType(map.key(), parts) : new ArrayType(parts));
+      use(
+          collection,
+          collection.type() instanceof MapType map
+              ? new MapType(map.key(), parts)
+              : new ArrayType(parts));
       useWhole(call.arguments().get(1));
     } else {
       value.children().forEach(this::useWhole);
@@ -82,7 +105,8 @@ final class FieldUse {
   /** Returns the least that tells NULLs and sizes: no struct has a field left. */
   private static DataType outline(DataType type) {
     if (type instanceof StructType struct) {
-      return new StructType(Lists.map(struct.fields(), field -> new Field(field.name(), SimpleType.VOID)));
+      return new StructType(
+          Lists.map(struct.fields(), field -> new Field(field.name(), SimpleType.VOID)));
     }
     if (type instanceof MapType map) {
       return new MapType(map.key(), outline(map.value()));
@@ -92,8 +116,14 @@ final class FieldUse {
 
   private static DataType both(DataType first, DataType second) {
     if (first instanceof StructType a && second instanceof StructType b) {
-      return new StructType(IntStream.range(0, a.fields().size())
-          .mapToObj(i -> new Field(a.fields().get(i).name(), both(a.fields().get(i).type(), b.fields().get(i).type()))).toList());
+      return new StructType(
+          IntStream.range(0, a.fields().size())
+              .mapToObj(
+                  i ->
+                      new Field(
+                          a.fields().get(i).name(),
+                          both(a.fields().get(i).type(), b.fields().get(i).type())))
+              .toList());
     }
     if (first instanceof MapType a && second instanceof MapType b) {
       return new MapType(a.key(), both(a.value(), b.value()));

@@ -1,31 +1,31 @@
 package dev.coppice.planner.optimizer.pruning;
 
 import dev.coppice.planner.expression.And;
-import java.util.ArrayList;
 import dev.coppice.planner.expression.Column;
 import dev.coppice.planner.expression.Comparison;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Predicates;
+import dev.coppice.planner.optimizer.filter.PushFilterThroughKeys;
+import dev.coppice.planner.optimizer.rule.Inlining;
 import dev.coppice.planner.plan.DynamicFilter;
 import dev.coppice.planner.plan.Expand;
-import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.plan.Filter;
-import java.util.HashMap;
-import dev.coppice.planner.optimizer.rule.Inlining;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.Limit;
-import java.util.List;
-import dev.coppice.planner.tree.Lists;
-import java.util.Map;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Plans;
-import java.util.function.Predicate;
-import dev.coppice.planner.expression.Predicates;
 import dev.coppice.planner.plan.Project;
-import dev.coppice.planner.optimizer.filter.PushFilterThroughKeys;
 import dev.coppice.planner.plan.RuntimePruning;
 import dev.coppice.planner.plan.Scan;
-import java.util.Set;
 import dev.coppice.planner.plan.Unary;
 import dev.coppice.planner.plan.Union;
+import dev.coppice.planner.tree.Lists;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
 
 /** Carries a dynamic filter from a join's side down to every scan that it may legally thin. */
 final class FilterRoute {
@@ -37,16 +37,22 @@ final class FilterRoute {
       return arrive(scan, filter);
     }
     if (plan instanceof Limit || !Plans.isDeterministic(plan)) {
-      return explain(plan, Lists.map(filter.comparisons(), Comparison::left),
-          plan instanceof Limit ? "a LIMIT stands between this table and the join, so the join can't prune it"
+      return explain(
+          plan,
+          Lists.map(filter.comparisons(), Comparison::left),
+          plan instanceof Limit
+              ? "a LIMIT stands between this table and the join, so the join can't prune it"
               : "a non-deterministic function stands between this table and the join, so the join can't prune it");
     }
     if (plan instanceof Project project) {
       Map<Column, Expression> aliases = project.definitions();
-      return plan.mapChildren(input -> sendRestated(input, filter, aliases, value -> Inlining.staysSmall(value, aliases)));
+      return plan.mapChildren(
+          input ->
+              sendRestated(input, filter, aliases, value -> Inlining.staysSmall(value, aliases)));
     }
     if (plan instanceof Union union) {
-      return plan.mapChildren(branch -> sendRestated(branch, filter, union.sourcesIn(branch), value -> true));
+      return plan.mapChildren(
+          branch -> sendRestated(branch, filter, union.sourcesIn(branch), value -> true));
     }
     if (plan instanceof Join join) {
       return plan.mapChildren(side -> sendIntoSide(join, side, filter));
@@ -54,35 +60,50 @@ final class FilterRoute {
     if (!(plan instanceof Unary unary)) {
       return plan;
     }
-    Set<Column> passed = plan instanceof Filter || plan instanceof Expand ? Plans.outputSet(unary.input()) : PushFilterThroughKeys.independentColumns(plan);
-    return plan.mapChildren(input -> sendRestated(input, filter, Map.of(), value -> value.readsOnly(passed)));
+    Set<Column> passed =
+        plan instanceof Filter || plan instanceof Expand
+            ? Plans.outputSet(unary.input())
+            : PushFilterThroughKeys.independentColumns(plan);
+    return plan.mapChildren(
+        input -> sendRestated(input, filter, Map.of(), value -> value.readsOnly(passed)));
   }
 
   /** Leaves a note on the partitioned scans whose keys these values read. */
   static Plan explain(Plan plan, List<Expression> values, String note) {
-    return plan.transformUp(Scan.class, scan -> {
-      RuntimePruning noted = Lists.any(values, value -> value.readsAny(scan.keyColumns())) ? scan.pruning().withNote(note) : scan.pruning();
-      return noted == scan.pruning() ? scan : scan.withPruning(noted);
-    });
+    return plan.transformUp(
+        Scan.class,
+        scan -> {
+          RuntimePruning noted =
+              Lists.any(values, value -> value.readsAny(scan.keyColumns()))
+                  ? scan.pruning().withNote(note)
+                  : scan.pruning();
+          return noted == scan.pruning() ? scan : scan.withPruning(noted);
+        });
   }
 
   private static Plan arrive(Scan scan, DynamicFilter filter) {
     List<DynamicFilter> filters = scan.pruning().filters();
     boolean known = Lists.any(filters, other -> other.sourceId() == filter.sourceId());
-    return known ? scan : scan.withPruning(scan.pruning().withFilters(Lists.append(filters, filter)));
+    return known
+        ? scan
+        : scan.withPruning(scan.pruning().withFilters(Lists.append(filters, filter)));
   }
 
   private static Plan sendIntoSide(Join join, Plan side, DynamicFilter filter) {
     boolean isLeft = side == join.left();
     Set<Column> columns = Plans.outputSet(side);
     boolean isKept = isLeft ? join.type().keepsUnmatchedLeft() : join.type().keepsUnmatchedRight();
-    Map<Column, Expression> equals = isKept ? Map.of() : equalValues(join, isLeft ? join.right() : join.left(), columns);
-    // Thinning a side that is padded makes padded rows of what it had matched, which the filter's join must then reject.
-    boolean isPadded = isLeft ? join.type().keepsUnmatchedRight() : join.type().keepsUnmatchedLeft();
+    Map<Column, Expression> equals =
+        isKept ? Map.of() : equalValues(join, isLeft ? join.right() : join.left(), columns);
+    // Thinning a side that is padded makes padded rows of what it had matched, which the filter's
+    // join must then reject.
+    boolean isPadded =
+        isLeft ? join.type().keepsUnmatchedRight() : join.type().keepsUnmatchedLeft();
     List<Comparison> passed = new ArrayList<>();
     for (Comparison test : filter.comparisons()) {
       Expression value = test.left().substitute(equals);
-      boolean safe = !isPadded || !test.left().readsAny(columns) || Predicates.becomesNull(test, columns);
+      boolean safe =
+          !isPadded || !test.left().readsAny(columns) || Predicates.becomesNull(test, columns);
       if (safe && Predicates.isOn(value, columns)) {
         passed.add(new Comparison(test.operator(), value, test.right()));
       }
@@ -90,20 +111,29 @@ final class FilterRoute {
     return sendIfAny(side, filter, passed);
   }
 
-  /** Maps columns of the other side to the values on this side that the join makes equal to them. */
+  /**
+   * Maps columns of the other side to the values on this side that the join makes equal to them.
+   */
   private static Map<Column, Expression> equalValues(Join join, Plan other, Set<Column> columns) {
     Set<Column> otherColumns = Plans.outputSet(other);
     Map<Column, Expression> equals = new HashMap<>();
     for (Expression conjunct : And.conjuncts(join.condition())) {
       Comparison test = Predicates.across(conjunct, otherColumns, columns).orElse(null);
-      if (test != null && test.operator().isEquality() && test.left() instanceof Column column && Predicates.equalMeansSame(column.type())) {
+      if (test != null
+          && test.operator().isEquality()
+          && test.left() instanceof Column column
+          && Predicates.equalMeansSame(column.type())) {
         equals.putIfAbsent(column, test.right());
       }
     }
     return equals;
   }
 
-  private static Plan sendRestated(Plan input, DynamicFilter filter, Map<Column, ? extends Expression> sources, Predicate<Expression> passes) {
+  private static Plan sendRestated(
+      Plan input,
+      DynamicFilter filter,
+      Map<Column, ? extends Expression> sources,
+      Predicate<Expression> passes) {
     List<Comparison> passed = new ArrayList<>();
     for (Comparison test : filter.comparisons()) {
       if (passes.test(test.left())) {
@@ -114,6 +144,8 @@ final class FilterRoute {
   }
 
   private static Plan sendIfAny(Plan plan, DynamicFilter filter, List<Comparison> comparisons) {
-    return comparisons.isEmpty() ? plan : send(plan, new DynamicFilter(filter.sourceId(), filter.source(), comparisons));
+    return comparisons.isEmpty()
+        ? plan
+        : send(plan, new DynamicFilter(filter.sourceId(), filter.source(), comparisons));
   }
 }

@@ -1,26 +1,26 @@
 package dev.coppice.planner.optimizer.pruning;
 
 import dev.coppice.planner.expression.And;
-import java.util.ArrayList;
 import dev.coppice.planner.expression.Column;
 import dev.coppice.planner.expression.Comparison;
-import dev.coppice.planner.plan.DynamicFilter;
 import dev.coppice.planner.expression.Expression;
-import dev.coppice.planner.plan.Join;
-import java.util.List;
-import dev.coppice.planner.tree.Lists;
-import java.util.Locale;
+import dev.coppice.planner.expression.Predicates;
 import dev.coppice.planner.optimizer.rule.NodeRule;
+import dev.coppice.planner.optimizer.rule.RuleContext;
+import dev.coppice.planner.plan.DynamicFilter;
+import dev.coppice.planner.plan.DynamicFilter.Source;
+import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Plans;
-import dev.coppice.planner.expression.Predicates;
-import dev.coppice.planner.optimizer.rule.RuleContext;
+import dev.coppice.planner.tree.Lists;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 
-import dev.coppice.planner.plan.DynamicFilter.Source;
-
 /**
- * Tells each scan which joins may thin it by the other side's keys. Physical planning then settles where the keys come from.
+ * Tells each scan which joins may thin it by the other side's keys. Physical planning then settles
+ * where the keys come from.
  *
  * <pre>
  * Join INNER s.year = d.year        Join INNER s.year = d.year
@@ -28,7 +28,8 @@ import dev.coppice.planner.plan.DynamicFilter.Source;
  * +- Scan dates d                   +- Scan dates d dynamic: d.year = s.year
  * </pre>
  *
- * A side whose unmatched rows are kept is never thinned, nor either side of NOT IN, where a NULL that matches nothing still counts.
+ * A side whose unmatched rows are kept is never thinned, nor either side of NOT IN, where a NULL
+ * that matches nothing still counts.
  */
 public final class PrunePartitionsDynamically extends NodeRule<Join> {
   public PrunePartitionsDynamically() {
@@ -41,23 +42,42 @@ public final class PrunePartitionsDynamically extends NodeRule<Join> {
     Set<Column> rightColumns = Plans.outputSet(join.right());
     List<Comparison> tests = new ArrayList<>();
     for (Expression conjunct : And.conjuncts(join.condition())) {
-      Predicates.across(conjunct, leftColumns, rightColumns).filter(test -> test.operator() != Comparison.Operator.NOT_EQUAL).ifPresent(tests::add);
+      Predicates.across(conjunct, leftColumns, rightColumns)
+          .filter(test -> test.operator() != Comparison.Operator.NOT_EQUAL)
+          .ifPresent(tests::add);
     }
-    Plan left = thin(join, join.left(), new DynamicFilter(join.id(), Source.RIGHT_SIDE, tests), join.type().keepsUnmatchedLeft());
-    Plan right = thin(join, join.right(), new DynamicFilter(join.id(), Source.LEFT_SIDE, Lists.map(tests, Comparison::flip)), join.type().keepsUnmatchedRight());
+    Plan left =
+        thin(
+            join,
+            join.left(),
+            new DynamicFilter(join.id(), Source.RIGHT_SIDE, tests),
+            join.type().keepsUnmatchedLeft());
+    Plan right =
+        thin(
+            join,
+            join.right(),
+            new DynamicFilter(join.id(), Source.LEFT_SIDE, Lists.map(tests, Comparison::flip)),
+            join.type().keepsUnmatchedRight());
     return left == join.left() && right == join.right() ? join : join.withInputs(left, right);
   }
 
   private static Plan thin(Join join, Plan side, DynamicFilter filter, boolean keepsUnmatched) {
     if (filter.comparisons().isEmpty()) {
       List<Expression> tested = join.expressions();
-      return FilterRoute.explain(side, tested, join.mark().isPresent()
-          ? "NOT IN, or IN used as a value, can't prune, because of NULLs: NOT EXISTS or EXISTS can"
-          : "the join has no =, <=>, < or > between its sides outside an OR, so it can't prune");
+      return FilterRoute.explain(
+          side,
+          tested,
+          join.mark().isPresent()
+              ? "NOT IN, or IN used as a value, can't prune, because of NULLs: NOT EXISTS or EXISTS can"
+              : "the join has no =, <=>, < or > between its sides outside an OR, so it can't prune");
     }
     if (keepsUnmatched) {
-      return FilterRoute.explain(side, Lists.map(filter.comparisons(), Comparison::left),
-          "the " + join.type().toString().toLowerCase(Locale.ROOT) + " join keeps this table's unmatched rows, so it can't prune it");
+      return FilterRoute.explain(
+          side,
+          Lists.map(filter.comparisons(), Comparison::left),
+          "the "
+              + join.type().toString().toLowerCase(Locale.ROOT)
+              + " join keeps this table's unmatched rows, so it can't prune it");
     }
     return FilterRoute.send(side, filter);
   }

@@ -3,13 +3,13 @@ package dev.coppice.planner.optimizer.pruning;
 import dev.coppice.planner.expression.And;
 import dev.coppice.planner.expression.Column;
 import dev.coppice.planner.expression.Expression;
-import java.util.List;
-import dev.coppice.planner.tree.Lists;
-import dev.coppice.planner.optimizer.rule.NodeRule;
-import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.expression.Predicates;
+import dev.coppice.planner.optimizer.rule.NodeRule;
 import dev.coppice.planner.optimizer.rule.RuleContext;
+import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.tree.Lists;
+import java.util.List;
 
 /**
  * Works out what a scan's filter says of the partition keys alone, for the scan to test on folders.
@@ -28,7 +28,10 @@ public final class PrunePartitionsStatically extends NodeRule<Scan> {
   @Override
   protected Plan rewrite(Scan scan, RuleContext context) {
     List<Column> keys = scan.keyColumns();
-    Expression onKeys = And.of(Lists.filter(Predicates.implied(scan.filter(), keys), conjunct -> conjunct.readsAny(keys)));
+    Expression onKeys =
+        And.of(
+            Lists.filter(
+                Predicates.implied(scan.filter(), keys), conjunct -> conjunct.readsAny(keys)));
     return onKeys.equals(scan.partitionFilter()) ? scan : scan.withFilters(scan.filter(), onKeys);
   }
 }

@@ -11,6 +11,7 @@ public abstract class ExpressionRule implements Rule {
 
   @Override
   public final Plan apply(Plan plan, RuleContext context) {
-    return plan.transformUp(node -> Plans.mapExpressions(node, expression -> expression.transformUp(this::rewrite)));
+    return plan.transformUp(
+        node -> Plans.mapExpressions(node, expression -> expression.transformUp(this::rewrite)));
   }
 }

@@ -2,7 +2,10 @@ package dev.coppice.planner.optimizer.rule;
 
 import dev.coppice.planner.plan.Plan;
 
-/** A rewrite that keeps a plan's columns and rows, and never makes it fail where it would have succeeded. */
+/**
+ * A rewrite that keeps a plan's columns and rows, and never makes it fail where it would have
+ * succeeded.
+ */
 public interface Rule {
   /** Returns the same plan if there is nothing to do. */
   Plan apply(Plan plan, RuleContext context);

@@ -1,10 +1,9 @@
 package dev.coppice.planner.optimizer.rule;
 
-import dev.coppice.planner.statistics.Estimator;
-
 import dev.coppice.planner.coercion.Expressions;
-import java.util.HashSet;
 import dev.coppice.planner.expression.Ids;
+import dev.coppice.planner.statistics.Estimator;
+import java.util.HashSet;
 import java.util.Set;
 
 /**
@@ -12,7 +11,8 @@ import java.util.Set;
  *
  * @param mergedScans the ids of scans that left the plan because another scan does their work
  */
-public record RuleContext(Ids ids, Expressions expressions, Estimator estimator, Set<Integer> mergedScans) {
+public record RuleContext(
+    Ids ids, Expressions expressions, Estimator estimator, Set<Integer> mergedScans) {
   public RuleContext(Ids ids, Expressions expressions) {
     this(ids, expressions, new Estimator(), new HashSet<>());
   }

@@ -2,13 +2,13 @@ package dev.coppice.planner.optimizer.shape;
 
 import dev.coppice.planner.expression.Column;
 import dev.coppice.planner.expression.Expression;
-import java.util.HashSet;
-import java.util.Map;
+import dev.coppice.planner.optimizer.rule.Rule;
+import dev.coppice.planner.optimizer.rule.RuleContext;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Plans;
 import dev.coppice.planner.plan.Project;
-import dev.coppice.planner.optimizer.rule.Rule;
-import dev.coppice.planner.optimizer.rule.RuleContext;
+import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -45,6 +45,8 @@ public final class CollapseProjects implements Rule {
         }
       }
     }
-    return upper.withInput(lower.input()).withExpressions(expression -> expression.substitute(aliases));
+    return upper
+        .withInput(lower.input())
+        .withExpressions(expression -> expression.substitute(aliases));
   }
 }

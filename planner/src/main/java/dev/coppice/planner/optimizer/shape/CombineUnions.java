@@ -1,12 +1,12 @@
 package dev.coppice.planner.optimizer.shape;
 
+import dev.coppice.planner.optimizer.rule.NodeRule;
+import dev.coppice.planner.optimizer.rule.RuleContext;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Union;
+import dev.coppice.planner.tree.Lists;
 import java.util.ArrayList;
 import java.util.List;
-import dev.coppice.planner.tree.Lists;
-import dev.coppice.planner.optimizer.rule.NodeRule;
-import dev.coppice.planner.plan.Plan;
-import dev.coppice.planner.optimizer.rule.RuleContext;
-import dev.coppice.planner.plan.Union;
 
 /** Lifts the branches of a union within a union. One under a DISTINCT stays where it is. */
 public final class CombineUnions extends NodeRule<Union> {
@@ -20,7 +20,10 @@ public final class CombineUnions extends NodeRule<Union> {
       return union;
     }
     List<Plan> branches = new ArrayList<>();
-    union.children().forEach(child -> branches.addAll(child instanceof Union ? child.children() : List.of(child)));
+    union
+        .children()
+        .forEach(
+            child -> branches.addAll(child instanceof Union ? child.children() : List.of(child)));
     return union.withChildren(branches);
   }
 }

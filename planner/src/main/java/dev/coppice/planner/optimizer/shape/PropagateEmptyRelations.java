@@ -1,26 +1,27 @@
 package dev.coppice.planner.optimizer.shape;
 
-import dev.coppice.planner.plan.Binding;
 import dev.coppice.planner.expression.Column;
 import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.optimizer.rule.Rule;
+import dev.coppice.planner.optimizer.rule.RuleContext;
+import dev.coppice.planner.plan.Binding;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinType;
 import dev.coppice.planner.plan.Limit;
-import java.util.List;
-import dev.coppice.planner.tree.Lists;
-import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Plans;
 import dev.coppice.planner.plan.Project;
-import dev.coppice.planner.optimizer.rule.Rule;
-import dev.coppice.planner.optimizer.rule.RuleContext;
-import java.util.Set;
 import dev.coppice.planner.plan.Unary;
 import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.Values;
+import dev.coppice.planner.tree.Lists;
+import java.util.List;
+import java.util.Set;
 
 /**
- * Replaces whatever can give no row with no rows, and drops a join's side or a union's branch that has none.
+ * Replaces whatever can give no row with no rows, and drops a join's side or a union's branch that
+ * has none.
  *
  * <pre>
  * Join LEFT               Project a.*, NULL AS b.y
@@ -33,17 +34,21 @@ import dev.coppice.planner.plan.Values;
 public final class PropagateEmptyRelations implements Rule {
   @Override
   public Plan apply(Plan plan, RuleContext context) {
-    return plan.transformUp(node -> {
-      if (node instanceof Join join) {
-        return simplify(join);
-      }
-      if (node instanceof Union union) {
-        return dropEmptyBranches(union);
-      }
-      boolean empty = (node instanceof Limit limit && limit.count() == 0)
-          || (node instanceof Unary unary && isEmpty(unary.input()) && !Plans.givesOneRow(node));
-      return empty ? Values.empty(node.output()) : node;
-    });
+    return plan.transformUp(
+        node -> {
+          if (node instanceof Join join) {
+            return simplify(join);
+          }
+          if (node instanceof Union union) {
+            return dropEmptyBranches(union);
+          }
+          boolean empty =
+              (node instanceof Limit limit && limit.count() == 0)
+                  || (node instanceof Unary unary
+                      && isEmpty(unary.input())
+                      && !Plans.givesOneRow(node));
+          return empty ? Values.empty(node.output()) : node;
+        });
   }
 
   private static Plan simplify(Join join) {
@@ -53,13 +58,25 @@ public final class PropagateEmptyRelations implements Rule {
     if (!isEmpty(join.left()) && join.type().keepsUnmatchedLeft()) {
       return padded(join, join.left());
     }
-    return !isEmpty(join.right()) && join.type().keepsUnmatchedRight() ? padded(join, join.right()) : Values.empty(join.output());
+    return !isEmpty(join.right()) && join.type().keepsUnmatchedRight()
+        ? padded(join, join.right())
+        : Values.empty(join.output());
   }
 
   private static Plan padded(Join join, Plan kept) {
     Set<Column> present = Plans.outputSet(kept);
-    return new Project(kept, Lists.map(join.output(), column -> present.contains(column) ? Binding.of(column)
-        : new Binding<Expression>(column, join.type() == JoinType.MARK ? Literal.FALSE : Literal.nullOf(column.type()))));
+    return new Project(
+        kept,
+        Lists.map(
+            join.output(),
+            column ->
+                present.contains(column)
+                    ? Binding.of(column)
+                    : new Binding<Expression>(
+                        column,
+                        join.type() == JoinType.MARK
+                            ? Literal.FALSE
+                            : Literal.nullOf(column.type()))));
   }
 
   private static Plan dropEmptyBranches(Union union) {
@@ -67,7 +84,9 @@ public final class PropagateEmptyRelations implements Rule {
     if (branches.size() > 1) {
       return branches.size() == union.children().size() ? union : union.withChildren(branches);
     }
-    return branches.isEmpty() ? Values.empty(union.output()) : Project.renaming(branches.get(0), union.output());
+    return branches.isEmpty()
+        ? Values.empty(union.output())
+        : Project.renaming(branches.get(0), union.output());
   }
 
   private static boolean isEmpty(Plan plan) {

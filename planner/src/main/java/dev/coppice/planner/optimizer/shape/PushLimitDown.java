@@ -1,16 +1,17 @@
 package dev.coppice.planner.optimizer.shape;
 
-import dev.coppice.planner.plan.Limit;
 import dev.coppice.planner.optimizer.rule.NodeRule;
+import dev.coppice.planner.optimizer.rule.RuleContext;
+import dev.coppice.planner.plan.Limit;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Plans;
 import dev.coppice.planner.plan.Project;
-import dev.coppice.planner.optimizer.rule.RuleContext;
 import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.Values;
 
 /**
- * Moves a limit beneath a projection, merges it with another, and copies it into a union's branches.
+ * Moves a limit beneath a projection, merges it with another, and copies it into a union's
+ * branches.
  *
  * <pre>
  * Limit 5                Project
@@ -18,7 +19,8 @@ import dev.coppice.planner.plan.Values;
  *    +- Sort                +- Sort
  * </pre>
  *
- * It never passes a filter. Nor does it enter a join, whose row order would then depend on the limit, and clients page by raising it.
+ * It never passes a filter. Nor does it enter a join, whose row order would then depend on the
+ * limit, and clients page by raising it.
  */
 public final class PushLimitDown extends NodeRule<Limit> {
   public PushLimitDown() {
@@ -31,11 +33,19 @@ public final class PushLimitDown extends NodeRule<Limit> {
       return project.withInput(limit.withInput(project.input()));
     }
     if (limit.input() instanceof Limit lower && limit.offset() <= Limit.ALL - lower.offset()) {
-      long left = lower.count() == Limit.ALL ? Limit.ALL : Math.max(0, lower.count() - limit.offset());
-      return new Limit(lower.input(), Math.min(limit.count(), left), lower.offset() + limit.offset());
+      long left =
+          lower.count() == Limit.ALL ? Limit.ALL : Math.max(0, lower.count() - limit.offset());
+      return new Limit(
+          lower.input(), Math.min(limit.count(), left), lower.offset() + limit.offset());
     }
     if (limit.input() instanceof Union && limit.reach() != Limit.ALL) {
-      return limit.mapChildren(union -> union.mapChildren(branch -> isLimited(branch, limit.reach()) ? branch : new Limit(branch, limit.reach(), 0)));
+      return limit.mapChildren(
+          union ->
+              union.mapChildren(
+                  branch ->
+                      isLimited(branch, limit.reach())
+                          ? branch
+                          : new Limit(branch, limit.reach(), 0)));
     }
     return limit;
   }

@@ -1,17 +1,17 @@
 package dev.coppice.planner.optimizer.shape;
 
+import dev.coppice.planner.optimizer.rule.Rule;
+import dev.coppice.planner.optimizer.rule.RuleContext;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Plans;
 import dev.coppice.planner.plan.Project;
-import dev.coppice.planner.optimizer.rule.Rule;
-import dev.coppice.planner.optimizer.rule.RuleContext;
 import dev.coppice.planner.plan.Sort;
 
 /**
- * Removes a sort whose order nothing can see: beneath a count or another aggregate that ignores order. One beneath a limit, or beneath
- * {@code collect_list}, stays.
+ * Removes a sort whose order nothing can see: beneath a count or another aggregate that ignores
+ * order. One beneath a limit, or beneath {@code collect_list}, stays.
  */
 public final class RemoveRedundantSorts implements Rule {
   @Override
@@ -21,13 +21,20 @@ public final class RemoveRedundantSorts implements Rule {
 
   @Override
   public Plan apply(Plan plan, RuleContext context) {
-    return plan.transformDown(Aggregate.class, aggregate -> Plans.dependsOnOrder(aggregate) ? aggregate : aggregate.mapChildren(RemoveRedundantSorts::unsorted));
+    return plan.transformDown(
+        Aggregate.class,
+        aggregate ->
+            Plans.dependsOnOrder(aggregate)
+                ? aggregate
+                : aggregate.mapChildren(RemoveRedundantSorts::unsorted));
   }
 
   private static Plan unsorted(Plan plan) {
     if (plan instanceof Sort sort) {
       return unsorted(sort.input());
     }
-    return (plan instanceof Project || plan instanceof Filter) && Plans.isDeterministic(plan) ? plan.mapChildren(RemoveRedundantSorts::unsorted) : plan;
+    return (plan instanceof Project || plan instanceof Filter) && Plans.isDeterministic(plan)
+        ? plan.mapChildren(RemoveRedundantSorts::unsorted)
+        : plan;
   }
 }

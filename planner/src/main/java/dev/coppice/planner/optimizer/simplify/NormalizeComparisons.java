@@ -2,17 +2,18 @@ package dev.coppice.planner.optimizer.simplify;
 
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
-import dev.coppice.planner.optimizer.rule.ExpressionRule;
 import dev.coppice.planner.expression.InList;
-import java.util.List;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.expression.Predicates;
+import dev.coppice.planner.optimizer.rule.ExpressionRule;
 import dev.coppice.storage.type.SimpleType;
+import java.util.List;
 
 /**
- * Gives each comparison one spelling: {@code 1 < a} becomes {@code a > 1}, {@code a IN (1, 1)} becomes {@code a = 1}, and
- * {@code b = TRUE} becomes {@code b}. {@code b <=> TRUE} stays, since it is never NULL.
+ * Gives each comparison one spelling: {@code 1 < a} becomes {@code a > 1}, {@code a IN (1, 1)}
+ * becomes {@code a = 1}, and {@code b = TRUE} becomes {@code b}. {@code b <=> TRUE} stays, since it
+ * is never NULL.
  */
 public final class NormalizeComparisons extends ExpressionRule {
   @Override
@@ -30,7 +31,8 @@ public final class NormalizeComparisons extends ExpressionRule {
     if (comparison.left() instanceof Literal && !(comparison.right() instanceof Literal)) {
       return comparison.flip();
     }
-    if (comparison.operator() == Comparison.Operator.EQUAL && comparison.left().type() == SimpleType.BOOLEAN) {
+    if (comparison.operator() == Comparison.Operator.EQUAL
+        && comparison.left().type() == SimpleType.BOOLEAN) {
       if (comparison.right().equals(Literal.TRUE)) {
         return comparison.left();
       }

@@ -1,20 +1,21 @@
 package dev.coppice.planner.optimizer.simplify;
 
-import java.util.ArrayList;
 import dev.coppice.planner.expression.Coalesce;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
-import dev.coppice.planner.optimizer.rule.ExpressionRule;
 import dev.coppice.planner.expression.InList;
 import dev.coppice.planner.expression.IsNull;
-import java.util.List;
-import dev.coppice.planner.tree.Lists;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Predicates;
+import dev.coppice.planner.optimizer.rule.ExpressionRule;
+import dev.coppice.planner.tree.Lists;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
- * Works out what a NULL literal does: {@code a + NULL} is NULL, {@code coalesce(NULL, a)} is {@code a}, and {@code a <=> NULL} is
- * {@code a IS NULL}. {@code a IN (1, NULL)} stays, since it can be true.
+ * Works out what a NULL literal does: {@code a + NULL} is NULL, {@code coalesce(NULL, a)} is {@code
+ * a}, and {@code a <=> NULL} is {@code a IS NULL}. {@code a IN (1, NULL)} stays, since it can be
+ * true.
  */
 public final class PropagateNulls extends ExpressionRule {
   @Override
@@ -22,13 +23,16 @@ public final class PropagateNulls extends ExpressionRule {
     if (expression instanceof Coalesce coalesce) {
       return shorten(coalesce);
     }
-    if (expression instanceof Comparison comparison && comparison.operator() == Comparison.Operator.NOT_DISTINCT) {
+    if (expression instanceof Comparison comparison
+        && comparison.operator() == Comparison.Operator.NOT_DISTINCT) {
       return isNull(comparison.right()) ? new IsNull(comparison.left()) : expression;
     }
     if (expression instanceof InList in) {
       return isNull(in.value()) ? Literal.UNKNOWN : expression;
     }
-    boolean alwaysNull = Predicates.propagatesNull(expression) && Lists.any(expression.children(), PropagateNulls::isNull);
+    boolean alwaysNull =
+        Predicates.propagatesNull(expression)
+            && Lists.any(expression.children(), PropagateNulls::isNull);
     return alwaysNull ? Literal.nullOf(expression.type()) : expression;
   }
 

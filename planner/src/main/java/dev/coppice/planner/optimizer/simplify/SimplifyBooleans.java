@@ -1,23 +1,22 @@
 package dev.coppice.planner.optimizer.simplify;
 
 import dev.coppice.planner.expression.And;
-import java.util.ArrayList;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Comparison;
+import dev.coppice.planner.expression.Comparison.Operator;
 import dev.coppice.planner.expression.Expression;
-import dev.coppice.planner.optimizer.rule.ExpressionRule;
-import java.util.List;
-import dev.coppice.planner.tree.Lists;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.expression.Or;
 import dev.coppice.planner.expression.Predicates;
-
-import dev.coppice.planner.expression.Comparison.Operator;
+import dev.coppice.planner.optimizer.rule.ExpressionRule;
+import dev.coppice.planner.tree.Lists;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
- * Drops TRUE, FALSE and repeats from AND, OR and CASE, and moves NOT inward: {@code NOT (a < 1 OR FALSE)} becomes {@code a >= 1}.
- * {@code a OR NOT a} stays, since it can be NULL.
+ * Drops TRUE, FALSE and repeats from AND, OR and CASE, and moves NOT inward: {@code NOT (a < 1 OR
+ * FALSE)} becomes {@code a >= 1}. {@code a OR NOT a} stays, since it can be NULL.
  */
 public final class SimplifyBooleans extends ExpressionRule {
   @Override
@@ -40,7 +39,8 @@ public final class SimplifyBooleans extends ExpressionRule {
     if (operands.contains(decisive)) {
       return decisive;
     }
-    List<Expression> kept = Predicates.withoutRepeats(Lists.filter(operands, operand -> !neutral.equals(operand)));
+    List<Expression> kept =
+        Predicates.withoutRepeats(Lists.filter(operands, operand -> !neutral.equals(operand)));
     boolean nested = Lists.any(kept, junction.getClass()::isInstance);
     return kept.size() == operands.size() && !nested ? junction : junction.withChildren(kept);
   }
@@ -55,7 +55,8 @@ public final class SimplifyBooleans extends ExpressionRule {
     if (condition instanceof Or) {
       return And.of(Lists.map(condition.children(), SimplifyBooleans::negate));
     }
-    if (condition instanceof Comparison comparison && comparison.operator() != Operator.NOT_DISTINCT) {
+    if (condition instanceof Comparison comparison
+        && comparison.operator() != Operator.NOT_DISTINCT) {
       return new Comparison(opposite(comparison.operator()), comparison.left(), comparison.right());
     }
     return new Not(condition);

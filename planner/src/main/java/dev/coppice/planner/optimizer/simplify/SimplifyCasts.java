@@ -1,21 +1,21 @@
 package dev.coppice.planner.optimizer.simplify;
 
+import dev.coppice.planner.eval.Constants;
 import dev.coppice.planner.expression.Cast;
 import dev.coppice.planner.expression.Comparison;
-import dev.coppice.planner.eval.Constants;
+import dev.coppice.planner.expression.Comparison.Operator;
 import dev.coppice.planner.expression.Expression;
-import dev.coppice.planner.optimizer.rule.ExpressionRule;
 import dev.coppice.planner.expression.InList;
-import java.util.List;
-import dev.coppice.planner.tree.Lists;
 import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.optimizer.rule.ExpressionRule;
+import dev.coppice.planner.tree.Lists;
+import java.util.List;
 import java.util.Optional;
 
-import dev.coppice.planner.expression.Comparison.Operator;
-
 /**
- * Removes casts that change nothing, and narrows a literal instead of widening a column: {@code CAST(k AS BIGINT) = 5} becomes
- * {@code k = 5}. {@code CAST(k AS DECIMAL(11,1)) > 2.5} stays, since 2.5 is no INT.
+ * Removes casts that change nothing, and narrows a literal instead of widening a column: {@code
+ * CAST(k AS BIGINT) = 5} becomes {@code k = 5}. {@code CAST(k AS DECIMAL(11,1)) > 2.5} stays, since
+ * 2.5 is no INT.
  */
 public final class SimplifyCasts extends ExpressionRule {
   @Override
@@ -25,10 +25,13 @@ public final class SimplifyCasts extends ExpressionRule {
     }
     if (expression instanceof Comparison comparison && comparison.left() instanceof Cast cast) {
       Operator operator = comparison.operator();
-      return narrow(comparison.right(), cast).<Expression>map(literal -> new Comparison(operator, cast.value(), literal)).orElse(expression);
+      return narrow(comparison.right(), cast)
+          .<Expression>map(literal -> new Comparison(operator, cast.value(), literal))
+          .orElse(expression);
     }
     if (expression instanceof InList in && in.value() instanceof Cast cast) {
-      List<Optional<Literal>> narrowed = Lists.map(in.candidates(), candidate -> narrow(candidate, cast));
+      List<Optional<Literal>> narrowed =
+          Lists.map(in.candidates(), candidate -> narrow(candidate, cast));
       if (Lists.all(narrowed, Optional::isPresent)) {
         return new InList(cast.value(), Lists.map(narrowed, Optional::orElseThrow));
       }
@@ -53,6 +56,8 @@ public final class SimplifyCasts extends ExpressionRule {
       return Optional.empty();
     }
     return Constants.valueOf(new Cast(wide, cast.value().type(), true, cast.zone()))
-        .filter(narrow -> Constants.valueOf(cast.withChildren(List.of(narrow))).equals(Optional.of(wide)));
+        .filter(
+            narrow ->
+                Constants.valueOf(cast.withChildren(List.of(narrow))).equals(Optional.of(wide)));
   }
 }

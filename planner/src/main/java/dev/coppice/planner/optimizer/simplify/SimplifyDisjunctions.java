@@ -1,20 +1,21 @@
 package dev.coppice.planner.optimizer.simplify;
 
 import dev.coppice.planner.expression.And;
-import java.util.ArrayList;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
-import dev.coppice.planner.optimizer.rule.ExpressionRule;
 import dev.coppice.planner.expression.InList;
-import java.util.List;
-import dev.coppice.planner.tree.Lists;
 import dev.coppice.planner.expression.Literal;
-import org.jspecify.annotations.Nullable;
 import dev.coppice.planner.expression.Or;
+import dev.coppice.planner.optimizer.rule.ExpressionRule;
+import dev.coppice.planner.tree.Lists;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Draws what all the arms of an OR share out of it, and turns equalities into a list. {@code (a = b AND c = 1) OR (a = b AND c = 2)} becomes
- * {@code a = b AND c IN (1, 2)}. A shared {@code 10 / x > 1} stays behind whatever guards it.
+ * Draws what all the arms of an OR share out of it, and turns equalities into a list. {@code (a = b
+ * AND c = 1) OR (a = b AND c = 2)} becomes {@code a = b AND c IN (1, 2)}. A shared {@code 10 / x >
+ * 1} stays behind whatever guards it.
  */
 public final class SimplifyDisjunctions extends ExpressionRule {
   @Override
@@ -32,12 +33,20 @@ public final class SimplifyDisjunctions extends ExpressionRule {
   }
 
   private static Expression factor(Or or) {
-    List<Expression> shared = Lists.filter(And.conjuncts(or.children().get(0)),
-        conjunct -> !conjunct.canThrow() && Lists.all(or.children(), arm -> And.conjuncts(arm).contains(conjunct)));
+    List<Expression> shared =
+        Lists.filter(
+            And.conjuncts(or.children().get(0)),
+            conjunct ->
+                !conjunct.canThrow()
+                    && Lists.all(or.children(), arm -> And.conjuncts(arm).contains(conjunct)));
     if (shared.isEmpty()) {
       return or;
     }
-    List<Expression> rests = Lists.map(or.children(), arm -> And.of(Lists.filter(And.conjuncts(arm), conjunct -> !shared.contains(conjunct))));
+    List<Expression> rests =
+        Lists.map(
+            or.children(),
+            arm ->
+                And.of(Lists.filter(And.conjuncts(arm), conjunct -> !shared.contains(conjunct))));
     return And.of(Lists.append(shared, Or.of(rests)));
   }
 
@@ -48,18 +57,26 @@ public final class SimplifyDisjunctions extends ExpressionRule {
     for (int start = 0, end; start < operands.size(); start = end) {
       Expression tested = testedValue(operands.get(start));
       List<Expression> literals = new ArrayList<>();
-      for (end = start; end < operands.size() && tested != null && tested.equals(testedValue(operands.get(end))); end++) {
+      for (end = start;
+          end < operands.size() && tested != null && tested.equals(testedValue(operands.get(end)));
+          end++) {
         literals.addAll(candidates(operands.get(end)));
       }
       end = Math.max(end, start + 1);
-      arms.add(tested != null && end > start + 1 ? new InList(tested, literals) : operands.get(start));
+      arms.add(
+          tested != null && end > start + 1 ? new InList(tested, literals) : operands.get(start));
     }
     return arms.size() == operands.size() ? or : Or.of(arms);
   }
 
   private static @Nullable Expression testedValue(Expression arm) {
-    boolean tests = arm instanceof InList || (arm instanceof Comparison comparison && comparison.operator() == Comparison.Operator.EQUAL);
-    return tests && Lists.all(candidates(arm), Literal.class::isInstance) ? arm.children().get(0) : null;
+    boolean tests =
+        arm instanceof InList
+            || (arm instanceof Comparison comparison
+                && comparison.operator() == Comparison.Operator.EQUAL);
+    return tests && Lists.all(candidates(arm), Literal.class::isInstance)
+        ? arm.children().get(0)
+        : null;
   }
 
   private static List<Expression> candidates(Expression test) {

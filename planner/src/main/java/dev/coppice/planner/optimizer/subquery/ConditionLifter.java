@@ -1,35 +1,40 @@
 package dev.coppice.planner.optimizer.subquery;
 
-import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.expression.And;
-import java.util.ArrayList;
-import dev.coppice.planner.plan.Binding;
 import dev.coppice.planner.expression.Column;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
-import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.expression.Ids;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.expression.Predicates;
+import dev.coppice.planner.optimizer.simplify.SimplifyDisjunctions;
+import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.planner.plan.Binding;
+import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinType;
-import java.util.LinkedHashSet;
-import java.util.List;
-import dev.coppice.planner.tree.Lists;
-import dev.coppice.planner.expression.Literal;
-import java.util.Optional;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Plans;
-import dev.coppice.planner.expression.Predicates;
 import dev.coppice.planner.plan.Project;
-import java.util.Set;
-import dev.coppice.planner.optimizer.simplify.SimplifyDisjunctions;
 import dev.coppice.planner.plan.Sort;
+import dev.coppice.planner.tree.Lists;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 
-/** Lifts the conditions on outer columns to the top of a subquery, where they can become a join's. */
+/**
+ * Lifts the conditions on outer columns to the top of a subquery, where they can become a join's.
+ */
 final class ConditionLifter {
   private final Set<Column> outer;
   private final Ids ids;
 
-  /** A plan that reads no outer column. Its rows that satisfy the conjuncts are the subquery's, with more columns. */
+  /**
+   * A plan that reads no outer column. Its rows that satisfy the conjuncts are the subquery's, with
+   * more columns.
+   */
   record Lifted(Plan plan, List<Expression> conjuncts) {}
 
   ConditionLifter(Set<Column> outer, Ids ids) {
@@ -60,7 +65,10 @@ final class ConditionLifter {
     return plan instanceof Sort sort ? lift(sort.input()) : Optional.empty();
   }
 
-  /** Adds the inner sides of the lifted equalities to the keys. The caller sees to groups that have no rows. */
+  /**
+   * Adds the inner sides of the lifted equalities to the keys. The caller sees to groups that have
+   * no rows.
+   */
   Optional<Lifted> group(Aggregate aggregate) {
     Optional<Lifted> input = readsOuter(aggregate) ? Optional.empty() : lift(aggregate.input());
     if (input.isEmpty() || Lists.any(aggregate.expressions(), Expression::canThrow)) {
@@ -71,22 +79,33 @@ final class ConditionLifter {
     List<Binding<Expression>> computed = new ArrayList<>();
     List<Expression> conjuncts = new ArrayList<>();
     for (Expression conjunct : input.get().conjuncts()) {
-      if (conjunct.isDeterministic() && aggregate.keys().containsAll(Lists.filter(conjunct.columns(), inner::contains))) {
+      if (conjunct.isDeterministic()
+          && aggregate.keys().containsAll(Lists.filter(conjunct.columns(), inner::contains))) {
         conjuncts.add(conjunct);
         continue;
       }
-      Comparison equality = Predicates.across(conjunct, inner, outer).filter(test -> test.operator().isEquality() && !test.left().canThrow()).orElse(null);
+      Comparison equality =
+          Predicates.across(conjunct, inner, outer)
+              .filter(test -> test.operator().isEquality() && !test.left().canThrow())
+              .orElse(null);
       if (equality == null) {
         return Optional.empty();
       }
-      Column key = equality.left() instanceof Column column ? column : ids.column("key", equality.left().type());
+      Column key =
+          equality.left() instanceof Column column
+              ? column
+              : ids.column("key", equality.left().type());
       if (key != equality.left()) {
         computed.add(new Binding<>(key, equality.left()));
       }
       keys.add(key);
       conjuncts.add(new Comparison(equality.operator(), key, equality.right()));
     }
-    return Optional.of(new Lifted(new Aggregate(Project.adding(input.get().plan(), computed), List.copyOf(keys), aggregate.calls()), conjuncts));
+    return Optional.of(
+        new Lifted(
+            new Aggregate(
+                Project.adding(input.get().plan(), computed), List.copyOf(keys), aggregate.calls()),
+            conjuncts));
   }
 
   /** A conjunct that can fail is lifted too if a lifted one may be its guard. */
@@ -108,18 +127,36 @@ final class ConditionLifter {
     Set<Column> needed = And.of(input.conjuncts()).columns();
     needed.retainAll(Plans.outputSet(input.plan()));
     project.output().forEach(needed::remove);
-    return Optional.of(new Lifted(new Project(input.plan(), Lists.concat(project.bindings(), Lists.map(needed, Binding::of))), input.conjuncts()));
+    return Optional.of(
+        new Lifted(
+            new Project(
+                input.plan(), Lists.concat(project.bindings(), Lists.map(needed, Binding::of))),
+            input.conjuncts()));
   }
 
   private Optional<Lifted> liftFromJoin(Join join) {
     if (join.type() == JoinType.INNER) {
-      return lift(join.left()).flatMap(left -> lift(join.right()).map(right ->
-          filter(new Lifted(join.withInputs(left.plan(), right.plan()).withCondition(Literal.TRUE), Lists.concat(left.conjuncts(), right.conjuncts())), join.condition())));
+      return lift(join.left())
+          .flatMap(
+              left ->
+                  lift(join.right())
+                      .map(
+                          right ->
+                              filter(
+                                  new Lifted(
+                                      join.withInputs(left.plan(), right.plan())
+                                          .withCondition(Literal.TRUE),
+                                      Lists.concat(left.conjuncts(), right.conjuncts())),
+                                  join.condition())));
     }
-    if (join.type().keepsUnmatchedRight() || join.type() == JoinType.SINGLE || readsOuter(join) || join.right().anyNode(this::readsOuter)) {
+    if (join.type().keepsUnmatchedRight()
+        || join.type() == JoinType.SINGLE
+        || readsOuter(join)
+        || join.right().anyNode(this::readsOuter)) {
       return Optional.empty();
     }
-    return lift(join.left()).map(left -> new Lifted(join.withInputs(left.plan(), join.right()), left.conjuncts()));
+    return lift(join.left())
+        .map(left -> new Lifted(join.withInputs(left.plan(), join.right()), left.conjuncts()));
   }
 
   private boolean readsOuter(Plan node) {

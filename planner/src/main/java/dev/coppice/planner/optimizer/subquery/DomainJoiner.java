@@ -1,42 +1,44 @@
 package dev.coppice.planner.optimizer.subquery;
 
-import dev.coppice.planner.plan.Aggregate;
+import static java.util.Objects.requireNonNull;
+
 import dev.coppice.planner.expression.And;
-import java.util.ArrayList;
-import dev.coppice.planner.plan.Binding;
 import dev.coppice.planner.expression.Coalesce;
 import dev.coppice.planner.expression.Column;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
-import dev.coppice.planner.plan.Filter;
-import dev.coppice.planner.window.Frame;
 import dev.coppice.planner.expression.Ids;
-import java.util.stream.IntStream;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.optimizer.rule.RuleContext;
+import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.planner.plan.Binding;
+import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinType;
 import dev.coppice.planner.plan.Limit;
-import java.util.List;
-import dev.coppice.planner.tree.Lists;
-import dev.coppice.planner.expression.Literal;
-import java.util.Map;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.PlanCopier;
 import dev.coppice.planner.plan.Plans;
 import dev.coppice.planner.plan.Project;
-import dev.coppice.planner.optimizer.rule.RuleContext;
 import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.SortKey;
-import dev.coppice.storage.error.SqlState;
 import dev.coppice.planner.plan.Unary;
 import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.Window;
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.planner.window.Frame;
 import dev.coppice.planner.window.WindowCall;
 import dev.coppice.planner.window.WindowFunctions;
-import static java.util.Objects.requireNonNull;
+import dev.coppice.storage.error.SqlState;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 
 /**
- * Makes a subquery compute its rows for every distinct value of the outer columns at once. Those values, the domain, join in where the
- * subquery first needs them, and each node above keeps the rows of different values apart.
+ * Makes a subquery compute its rows for every distinct value of the outer columns at once. Those
+ * values, the domain, join in where the subquery first needs them, and each node above keeps the
+ * rows of different values apart.
  */
 final class DomainJoiner {
   private final Plan outerRows;
@@ -64,7 +66,10 @@ final class DomainJoiner {
   }
 
   static Expression sameValues(List<Column> left, List<Column> right) {
-    return And.of(IntStream.range(0, left.size()).mapToObj(i -> Comparison.notDistinct(left.get(i), right.get(i))).toList());
+    return And.of(
+        IntStream.range(0, left.size())
+            .mapToObj(i -> Comparison.notDistinct(left.get(i), right.get(i)))
+            .toList());
   }
 
   Joined push(Plan plan) {
@@ -74,7 +79,10 @@ final class DomainJoiner {
     }
     if (!isCorrelated(plan) && !isSorted(plan)) {
       Plan domain = newDomain();
-      return new Joined(new Join(ids.next(), JoinType.INNER, plan, domain, Literal.TRUE), domain.output(), List.of());
+      return new Joined(
+          new Join(ids.next(), JoinType.INNER, plan, domain, Literal.TRUE),
+          domain.output(),
+          List.of());
     }
     if (plan instanceof Join join) {
       return pushIntoJoin(join);
@@ -86,31 +94,54 @@ final class DomainJoiner {
       Joined input = push(unary.input());
       return keepApart(bind(unary.withInput(input.plan()), input.domain()), input);
     }
-    throw SqlState.UNSUPPORTED.error("VALUES that read a column of an outer query are not supported");
+    throw SqlState.UNSUPPORTED.error(
+        "VALUES that read a column of an outer query are not supported");
   }
 
   private Joined keepApart(Plan node, Joined input) {
     List<Column> domain = input.domain();
     if (node instanceof Project project) {
-      List<Column> carried = Lists.distinct(Lists.concat(domain, Lists.map(input.order(), SortKey::column)));
+      List<Column> carried =
+          Lists.distinct(Lists.concat(domain, Lists.map(input.order(), SortKey::column)));
       carried.removeAll(project.output());
-      return input.with(new Project(input.plan(), Lists.concat(project.bindings(), Lists.map(carried, Binding::of))));
+      return input.with(
+          new Project(
+              input.plan(), Lists.concat(project.bindings(), Lists.map(carried, Binding::of))));
     }
     if (node instanceof Aggregate aggregate) {
-      Aggregate grouped = new Aggregate(input.plan(), Lists.concat(aggregate.keys(), domain), aggregate.calls());
-      return aggregate.keys().isEmpty() ? withEmptyGroups(grouped) : new Joined(grouped, domain, List.of());
+      Aggregate grouped =
+          new Aggregate(input.plan(), Lists.concat(aggregate.keys(), domain), aggregate.calls());
+      return aggregate.keys().isEmpty()
+          ? withEmptyGroups(grouped)
+          : new Joined(grouped, domain, List.of());
     }
     if (node instanceof Window window) {
-      return input.with(new Window(input.plan(), Lists.concat(window.partition(), domain), window.order(), window.calls()));
+      return input.with(
+          new Window(
+              input.plan(),
+              Lists.concat(window.partition(), domain),
+              window.order(),
+              window.calls()));
     }
     return input.with(node instanceof Limit limit ? limitEach(limit, input) : node);
   }
 
   /** An aggregate without keys gives a row even for the values that have no input. */
   private Joined withEmptyGroups(Aggregate grouped) {
-    Aggregate renamed = new Aggregate(grouped.input(), grouped.keys(), Lists.map(grouped.calls(), call -> new Binding<>(ids.copy(call.column()), call.value())));
+    Aggregate renamed =
+        new Aggregate(
+            grouped.input(),
+            grouped.keys(),
+            Lists.map(
+                grouped.calls(), call -> new Binding<>(ids.copy(call.column()), call.value())));
     Plan domain = newDomain();
-    Join join = new Join(ids.next(), JoinType.LEFT, domain, renamed, sameValues(domain.output(), grouped.keys()));
+    Join join =
+        new Join(
+            ids.next(),
+            JoinType.LEFT,
+            domain,
+            renamed,
+            sameValues(domain.output(), grouped.keys()));
     List<Binding<Expression>> results = new ArrayList<>();
     for (Expression value : ScalarAggregates.orEmptyResults(renamed).values()) {
       results.add(new Binding<>(grouped.calls().get(results.size()).column(), value));
@@ -119,38 +150,62 @@ final class DomainJoiner {
   }
 
   private Plan limitEach(Limit limit, Joined input) {
-    WindowCall call = WindowFunctions.call("row_number", List.of(), Frame.WHOLE_PARTITION, false, context.expressions());
+    WindowCall call =
+        WindowFunctions.call(
+            "row_number", List.of(), Frame.WHOLE_PARTITION, false, context.expressions());
     Column number = ids.column("row_number", call.function().returnType());
-    Plan numbered = new Window(input.plan(), input.domain(), input.order(), List.of(new Binding<>(number, call)));
-    return Filter.of(numbered, List.of(
-        context.expressions().compare(Comparison.Operator.GREATER, number, Literal.ofBigint(limit.offset())),
-        context.expressions().compare(Comparison.Operator.LESS_OR_EQUAL, number, Literal.ofBigint(limit.reach()))));
+    Plan numbered =
+        new Window(
+            input.plan(), input.domain(), input.order(), List.of(new Binding<>(number, call)));
+    return Filter.of(
+        numbered,
+        List.of(
+            context
+                .expressions()
+                .compare(Comparison.Operator.GREATER, number, Literal.ofBigint(limit.offset())),
+            context
+                .expressions()
+                .compare(
+                    Comparison.Operator.LESS_OR_EQUAL, number, Literal.ofBigint(limit.reach()))));
   }
 
   private Joined pushIntoUnion(Union union) {
     List<Column> domain = Lists.map(outer, ids::copy);
-    List<Plan> branches = Lists.map(union.children(), branch -> {
-      Joined joined = push(branch);
-      return Project.selecting(joined.plan(), Lists.concat(branch.output(), joined.domain()));
-    });
+    List<Plan> branches =
+        Lists.map(
+            union.children(),
+            branch -> {
+              Joined joined = push(branch);
+              return Project.selecting(
+                  joined.plan(), Lists.concat(branch.output(), joined.domain()));
+            });
     return new Joined(new Union(branches, Lists.concat(union.output(), domain)), domain, List.of());
   }
 
   private Joined pushIntoJoin(Join join) {
     if (!join.type().keepsUnmatchedRight() && !isCorrelated(join.right())) {
       Joined left = push(join.left());
-      return new Joined(bind(join.withInputs(left.plan(), join.right()), left.domain()), left.domain(), List.of());
+      return new Joined(
+          bind(join.withInputs(left.plan(), join.right()), left.domain()),
+          left.domain(),
+          List.of());
     }
     Joined left = push(join.left());
     Joined right = push(join.right());
-    Join both = join.withInputs(left.plan(), right.plan()).withCondition(And.of(sameValues(left.domain(), right.domain()), join.condition()));
+    Join both =
+        join.withInputs(left.plan(), right.plan())
+            .withCondition(And.of(sameValues(left.domain(), right.domain()), join.condition()));
     Plan bound = bind(both, left.domain());
     if (join.type() != JoinType.FULL) {
-      return new Joined(bound, join.type() == JoinType.RIGHT ? right.domain() : left.domain(), List.of());
+      return new Joined(
+          bound, join.type() == JoinType.RIGHT ? right.domain() : left.domain(), List.of());
     }
     List<Binding<Expression>> either = new ArrayList<>();
     for (int i = 0; i < outer.size(); i++) {
-      either.add(new Binding<>(ids.copy(outer.get(i)), new Coalesce(List.of(left.domain().get(i), right.domain().get(i)))));
+      either.add(
+          new Binding<>(
+              ids.copy(outer.get(i)),
+              new Coalesce(List.of(left.domain().get(i), right.domain().get(i)))));
     }
     return new Joined(Project.adding(bound, either), Lists.map(either, Binding::column), List.of());
   }
@@ -158,7 +213,8 @@ final class DomainJoiner {
   private Plan newDomain() {
     Plan copy = PlanCopier.copy(outerRows, ids);
     Map<Column, Column> copies = Column.byPosition(outerRows.output(), copy.output());
-    return new Aggregate(copy, Lists.map(outer, column -> requireNonNull(copies.get(column))), List.of());
+    return new Aggregate(
+        copy, Lists.map(outer, column -> requireNonNull(copies.get(column))), List.of());
   }
 
   private Plan bind(Plan node, List<Column> domain) {
@@ -172,6 +228,8 @@ final class DomainJoiner {
 
   /** Whether a limit above would depend on this plan's order, which a join would lose. */
   private static boolean isSorted(Plan plan) {
-    return plan instanceof Sort || ((plan instanceof Project || plan instanceof Filter || plan instanceof Limit) && isSorted(((Unary) plan).input()));
+    return plan instanceof Sort
+        || ((plan instanceof Project || plan instanceof Filter || plan instanceof Limit)
+            && isSorted(((Unary) plan).input()));
   }
 }

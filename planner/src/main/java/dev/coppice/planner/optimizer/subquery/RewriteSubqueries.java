@@ -1,28 +1,28 @@
 package dev.coppice.planner.optimizer.subquery;
 
-import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.aggregate.Aggregates;
 import dev.coppice.planner.expression.And;
-import dev.coppice.planner.plan.Binding;
 import dev.coppice.planner.expression.Column;
-import dev.coppice.planner.optimizer.filter.Conjuncts;
-import dev.coppice.planner.plan.Cte;
 import dev.coppice.planner.expression.Expression;
-import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.expression.Ids;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.optimizer.filter.Conjuncts;
+import dev.coppice.planner.optimizer.rule.Rule;
+import dev.coppice.planner.optimizer.rule.RuleContext;
+import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.planner.plan.Binding;
+import dev.coppice.planner.plan.Cte;
+import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinType;
 import dev.coppice.planner.plan.Limit;
-import java.util.List;
-import dev.coppice.planner.expression.Literal;
-import java.util.Optional;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Plans;
 import dev.coppice.planner.plan.Project;
-import dev.coppice.planner.optimizer.rule.Rule;
-import dev.coppice.planner.optimizer.rule.RuleContext;
-import java.util.Set;
 import dev.coppice.planner.plan.Subquery;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 
 /**
  * Turns every subquery into a join, so that it runs once rather than for each row.
@@ -33,7 +33,8 @@ import dev.coppice.planner.plan.Subquery;
  * +- Filter b.x = a.x (b)         +- b
  * </pre>
  *
- * Conditions on outer columns become the join's where they can be lifted out. Otherwise the subquery runs for every distinct value of those columns at once.
+ * Conditions on outer columns become the join's where they can be lifted out. Otherwise the
+ * subquery runs for every distinct value of those columns at once.
  */
 public final class RewriteSubqueries implements Rule {
   @Override
@@ -48,7 +49,8 @@ public final class RewriteSubqueries implements Rule {
 
   @Override
   public Plan apply(Plan plan, RuleContext context) {
-    return plan.transformDown(Filter.class, RewriteSubqueries::filterFirst).transformUp(Subquery.class, subquery -> toJoin(subquery, context));
+    return plan.transformDown(Filter.class, RewriteSubqueries::filterFirst)
+        .transformUp(Subquery.class, subquery -> toJoin(subquery, context));
   }
 
   /** The rest of a WHERE goes first, so that the subquery runs for fewer values. */
@@ -56,9 +58,15 @@ public final class RewriteSubqueries implements Rule {
     if (!(filter.input() instanceof Subquery subquery)) {
       return filter;
     }
-    Conjuncts conjuncts = Conjuncts.ontoSameRows(filter.condition(), conjunct -> !conjunct.readsAny(List.of(subquery.result())));
-    return conjuncts.moving().isEmpty() ? filter
-        : Filter.of(subquery.withChildren(List.of(Filter.of(subquery.input(), conjuncts.moving()), subquery.query())), conjuncts.staying());
+    Conjuncts conjuncts =
+        Conjuncts.ontoSameRows(
+            filter.condition(), conjunct -> !conjunct.readsAny(List.of(subquery.result())));
+    return conjuncts.moving().isEmpty()
+        ? filter
+        : Filter.of(
+            subquery.withChildren(
+                List.of(Filter.of(subquery.input(), conjuncts.moving()), subquery.query())),
+            conjuncts.staying());
   }
 
   private static Plan toJoin(Subquery subquery, RuleContext context) {
@@ -69,33 +77,67 @@ public final class RewriteSubqueries implements Rule {
     }
     ConditionLifter lifter = new ConditionLifter(outer, context.ids());
     return ScalarAggregates.toJoin(subquery, lifter, context.ids())
-        .or(() -> lifter.lift(subquery.query()).map(lifted -> join(subquery, subquery.input(), lifted.plan(), And.of(lifted.conjuncts()), context.ids())))
+        .or(
+            () ->
+                lifter
+                    .lift(subquery.query())
+                    .map(
+                        lifted ->
+                            join(
+                                subquery,
+                                subquery.input(),
+                                lifted.plan(),
+                                And.of(lifted.conjuncts()),
+                                context.ids())))
         .orElseGet(() -> joinByDomain(subquery, List.copyOf(outer), context));
   }
 
   private static Plan joinUncorrelated(Subquery subquery, Ids ids) {
     Plan query = subquery.query();
     if (subquery.kind() != Subquery.Kind.SCALAR) {
-      return join(subquery, subquery.input(), subquery.kind() == Subquery.Kind.EXISTS ? new Limit(query, 1, 0) : query, Literal.TRUE, ids);
+      return join(
+          subquery,
+          subquery.input(),
+          subquery.kind() == Subquery.Kind.EXISTS ? new Limit(query, 1, 0) : query,
+          Literal.TRUE,
+          ids);
     }
-    Plan oneRow = Plans.givesOneRow(query) ? Project.renaming(query, List.of(subquery.result()))
-        : new Aggregate(query, List.of(), List.of(new Binding<>(subquery.result(), Aggregates.singleValue(query.output().get(0)))));
+    Plan oneRow =
+        Plans.givesOneRow(query)
+            ? Project.renaming(query, List.of(subquery.result()))
+            : new Aggregate(
+                query,
+                List.of(),
+                List.of(
+                    new Binding<>(
+                        subquery.result(), Aggregates.singleValue(query.output().get(0)))));
     return new Join(ids.next(), JoinType.INNER, subquery.input(), oneRow, Literal.TRUE);
   }
 
   private static Plan joinByDomain(Subquery subquery, List<Column> outer, RuleContext context) {
     Plan input = subquery.input();
     // As a WITH query, the input is computed once where a second run could differ.
-    Plan shared = Plans.outerColumns(input).isEmpty() ? new Cte(input, context.ids().next(), "outer") : input;
+    Plan shared =
+        Plans.outerColumns(input).isEmpty() ? new Cte(input, context.ids().next(), "outer") : input;
     DomainJoiner.Joined joined = new DomainJoiner(shared, outer, context).push(subquery.query());
-    return join(subquery, shared, joined.plan(), DomainJoiner.sameValues(outer, joined.domain()), context.ids());
+    return join(
+        subquery,
+        shared,
+        joined.plan(),
+        DomainJoiner.sameValues(outer, joined.domain()),
+        context.ids());
   }
 
-  private static Plan join(Subquery subquery, Plan input, Plan query, Expression condition, Ids ids) {
+  private static Plan join(
+      Subquery subquery, Plan input, Plan query, Expression condition, Ids ids) {
     if (subquery.kind() != Subquery.Kind.SCALAR) {
-      return new Join(ids.next(), JoinType.MARK, input, query, condition, Optional.of(subquery.mark()));
+      return new Join(
+          ids.next(), JoinType.MARK, input, query, condition, Optional.of(subquery.mark()));
     }
-    Plan value = Project.adding(query, List.of(new Binding<>(subquery.result(), subquery.query().output().get(0))));
-    return Project.selecting(new Join(ids.next(), JoinType.SINGLE, input, value, condition), subquery.output());
+    Plan value =
+        Project.adding(
+            query, List.of(new Binding<>(subquery.result(), subquery.query().output().get(0))));
+    return Project.selecting(
+        new Join(ids.next(), JoinType.SINGLE, input, value, condition), subquery.output());
   }
 }

@@ -1,29 +1,32 @@
 package dev.coppice.planner.optimizer.subquery;
 
-import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.aggregate.AggregateCall;
 import dev.coppice.planner.expression.And;
-import dev.coppice.planner.plan.Binding;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Coalesce;
 import dev.coppice.planner.expression.Column;
 import dev.coppice.planner.expression.Expression;
-import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.expression.Ids;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.planner.plan.Binding;
+import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Join;
 import dev.coppice.planner.plan.JoinType;
-import java.util.LinkedHashMap;
-import java.util.List;
-import dev.coppice.planner.expression.Literal;
-import java.util.Map;
-import java.util.Optional;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Plans;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.Subquery;
 import dev.coppice.planner.plan.Unary;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
-/** Rewrites the commonest correlated subquery, an aggregate without keys, as a left join with its groups. */
+/**
+ * Rewrites the commonest correlated subquery, an aggregate without keys, as a left join with its
+ * groups.
+ */
 final class ScalarAggregates {
   private ScalarAggregates() {}
 
@@ -31,30 +34,51 @@ final class ScalarAggregates {
     if (subquery.kind() != Subquery.Kind.SCALAR) {
       return Optional.empty();
     }
-    // What stands above the aggregate is computed after the join, so it sees a count of zero where no group matches.
+    // What stands above the aggregate is computed after the join, so it sees a count of zero where
+    // no group matches.
     Plan plan = subquery.query();
     Expression value = plan.output().get(0);
     while ((plan instanceof Project || plan instanceof Filter) && Plans.isDeterministic(plan)) {
-      value = plan instanceof Filter having ? Case.ifThenElse(having.condition(), value, Literal.nullOf(value.type()))
-          : value.substitute(((Project) plan).definitions());
+      value =
+          plan instanceof Filter having
+              ? Case.ifThenElse(having.condition(), value, Literal.nullOf(value.type()))
+              : value.substitute(((Project) plan).definitions());
       plan = ((Unary) plan).input();
     }
     if (!(plan instanceof Aggregate aggregate) || !aggregate.keys().isEmpty()) {
       return Optional.empty();
     }
     Expression result = value.substitute(orEmptyResults(aggregate));
-    return lifter.group(aggregate).map(groups -> {
-      Join join = new Join(ids.next(), JoinType.LEFT, subquery.input(), groups.plan(), And.of(groups.conjuncts()));
-      return Project.selecting(Project.adding(join, List.of(new Binding<>(subquery.result(), result))), subquery.output());
-    });
+    return lifter
+        .group(aggregate)
+        .map(
+            groups -> {
+              Join join =
+                  new Join(
+                      ids.next(),
+                      JoinType.LEFT,
+                      subquery.input(),
+                      groups.plan(),
+                      And.of(groups.conjuncts()));
+              return Project.selecting(
+                  Project.adding(join, List.of(new Binding<>(subquery.result(), result))),
+                  subquery.output());
+            });
   }
 
-  /** Maps each aggregate's column to its value after an outer join. Those with a result for no rows are never NULL otherwise. */
+  /**
+   * Maps each aggregate's column to its value after an outer join. Those with a result for no rows
+   * are never NULL otherwise.
+   */
   static Map<Column, Expression> orEmptyResults(Aggregate aggregate) {
     Map<Column, Expression> values = new LinkedHashMap<>();
     for (Binding<AggregateCall> call : aggregate.calls()) {
       Object empty = call.value().function().emptyResult();
-      values.put(call.column(), empty == null ? call.column() : new Coalesce(List.of(call.column(), new Literal(empty, call.column().type()))));
+      values.put(
+          call.column(),
+          empty == null
+              ? call.column()
+              : new Coalesce(List.of(call.column(), new Literal(empty, call.column().type()))));
     }
     return values;
   }
