@@ -1,7 +1,15 @@
 package dev.coppice.planner.parser;
 
+import dev.coppice.planner.parser.SqlParser.SettingContext;
+import dev.coppice.planner.parser.SqlParser.StatementContext;
+import dev.coppice.planner.syntax.Statement;
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.storage.error.SqlState;
 import dev.coppice.storage.type.DataType;
+import java.util.ArrayList;
 import java.util.List;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.misc.Interval;
 
 /** Reads SQL text. */
 public final class Sql {
@@ -9,21 +17,51 @@ public final class Sql {
 
   /** Parses one statement, which may end with a semicolon. A write fails with READ_ONLY. */
   public static ParsedStatement parse(String text, boolean backslashEscapes) {
-    throw new UnsupportedOperationException();
+    List<Token> tokens = Tokens.read(text, backslashEscapes);
+    StatementContext tree = TwoStageParser.parse(tokens, SqlParser::wholeStatement).statement();
+    List<Token> parameters =
+        Lists.filter(tokens, token -> token.getType() == SqlLexer.QUESTION_MARK);
+    Statement statement =
+        new StatementBuilder(new QueryBuilder(parameters, backslashEscapes), backslashEscapes)
+            .visit(tree);
+    if (statement instanceof Statement.CreateView && !parameters.isEmpty()) {
+      throw Tokens.at(parameters.get(0))
+          .error(SqlState.UNSUPPORTED, "A view can't have parameters");
+    }
+    return new ParsedStatement(statement, tree instanceof SettingContext ? 0 : parameters.size());
   }
 
   /** Parses the name of a type, such as {@code decimal(12, 2)}. */
   public static DataType parseType(String text) {
-    throw new UnsupportedOperationException();
+    return Types.of(TwoStageParser.parse(Tokens.read(text, false), SqlParser::wholeType).type());
   }
 
   /** Lists the words that can't name a column without quotes. */
   public static List<String> reservedWords() {
-    throw new UnsupportedOperationException();
+    return Keywords.RESERVED;
   }
 
   /** Splits a script at its semicolons, leaving out parts that hold only comments. Never fails. */
   public static List<String> split(String script, boolean backslashEscapes) {
-    throw new UnsupportedOperationException();
+    SqlLexer lexer = Tokens.lexer(script, backslashEscapes);
+    List<String> statements = new ArrayList<>();
+    int start = 0;
+    boolean empty = true;
+    Token token;
+    do {
+      token = lexer.nextToken();
+      if (token.getType() != SqlLexer.SEMICOLON && token.getType() != Token.EOF) {
+        empty = false;
+        continue;
+      }
+      // An unclosed comment is kept, so that parsing reports it.
+      if (!empty || Tokens.isInComment(lexer)) {
+        statements.add(
+            lexer.getInputStream().getText(Interval.of(start, token.getStartIndex() - 1)).strip());
+      }
+      start = token.getStopIndex() + 1;
+      empty = true;
+    } while (token.getType() != Token.EOF);
+    return statements;
   }
 }

@@ -53,7 +53,10 @@ public sealed interface Term {
       NOT,
       IS_NULL,
       BETWEEN,
-      IN
+      IN,
+      /** Each operand is a LIKE of one and the same value, or its negation. */
+      LIKE_ALL,
+      LIKE_ANY
     }
   }
 
@@ -74,6 +77,16 @@ public sealed interface Term {
       implements Term {
     public Invocation(Position at, String name, List<Term> arguments) {
       this(at, name, arguments, false, List.of(), null, null, null);
+    }
+
+    /** Whether this is {@code count(*)}, whose star stands for no column. */
+    public boolean countsRows() {
+      return name.equals("count")
+          && !distinct
+          && arguments.size() == 1
+          && arguments.get(0) instanceof Star star
+          && star.qualifier().isEmpty()
+          && star.except().isEmpty();
     }
   }
 

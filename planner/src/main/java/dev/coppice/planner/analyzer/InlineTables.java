@@ -1,0 +1,79 @@
+package dev.coppice.planner.analyzer;
+
+import dev.coppice.planner.expression.Column;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.plan.Range;
+import dev.coppice.planner.plan.Values;
+import dev.coppice.planner.syntax.Relation;
+import dev.coppice.planner.syntax.Select;
+import dev.coppice.planner.syntax.Term;
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.storage.error.SqlState;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.SimpleType;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Rows that come from the statement itself: VALUES, {@code range} and generators. */
+final class InlineTables {
+  private InlineTables() {}
+
+  static Analyzed values(Relation.Rows values, Environment environment) {
+    Resolver resolver = Resolver.forConstants("VALUES", environment);
+    List<List<Expression>> rows = new ArrayList<>();
+    for (Term row : values.rows()) {
+      List<Term> cells =
+          row instanceof Term.Row fields
+              ? Lists.map(fields.fields(), Select.Item::term)
+              : List.of(row);
+      if (!rows.isEmpty() && cells.size() != rows.get(0).size()) {
+        throw row.at()
+            .error(
+                SqlState.SYNTAX_ERROR,
+                "This row has %d values, but the first has %d",
+                cells.size(),
+                rows.get(0).size());
+      }
+      rows.add(Lists.map(cells, cell -> resolver.constant(cell, SimpleType.VOID)));
+    }
+    List<Column> columns = new ArrayList<>();
+    for (int i = 0; i < rows.get(0).size(); i++) {
+      int position = i;
+      DataType type =
+          SetOperations.commonType(
+              values.at(), "VALUES", i, Lists.map(rows, row -> row.get(position).type()));
+      columns.add(environment.ids().column("col" + (i + 1), type));
+      rows.forEach(
+          row -> row.set(position, environment.expressions().cast(row.get(position), type, false)));
+    }
+    return Analyzed.of(new Values(columns, rows));
+  }
+
+  static Analyzed function(Relation.TableFunction function, Environment environment) {
+    if (function.name().equals("range")) {
+      return range(function, environment);
+    }
+    Block block = new Block(Analyzed.of(Values.ONE_ROW), environment);
+    List<Slot> slots = LateralJoins.generate(function, false, block);
+    return new Analyzed(block.stage().plan(), new Scope(slots));
+  }
+
+  /** A fourth argument, Spark's number of partitions, changes no row. */
+  private static Analyzed range(Relation.TableFunction range, Environment environment) {
+    List<Long> numbers =
+        Lists.map(range.arguments(), term -> WholeNumbers.evaluate(term, "range", environment));
+    if (numbers.isEmpty() || numbers.size() > 4) {
+      throw range
+          .at()
+          .error(SqlState.TYPE_MISMATCH, "range takes (end), (start, end) or (start, end, step)");
+    }
+    long step = numbers.size() > 2 ? numbers.get(2) : 1;
+    if (step == 0) {
+      throw range.at().error(SqlState.BAD_ARGUMENT, "The step of range can't be zero");
+    }
+    long start = numbers.size() == 1 ? 0 : numbers.get(0);
+    long end = numbers.get(numbers.size() == 1 ? 0 : 1);
+    return Analyzed.of(
+        new Range(environment.ids().column("id", SimpleType.BIGINT), start, end, step));
+  }
+}

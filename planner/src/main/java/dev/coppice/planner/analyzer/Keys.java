@@ -1,0 +1,68 @@
+package dev.coppice.planner.analyzer;
+
+import dev.coppice.planner.expression.Call;
+import dev.coppice.planner.expression.Comparison;
+import dev.coppice.planner.expression.Expression;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Expressions whose values a GROUP BY or a DISTINCT has left in columns, and what now gives each.
+ */
+final class Keys {
+  private final Map<Expression, Expression> replacements = new HashMap<>();
+
+  /** The 1 in {@code sum(x) + 1} is not the key 1, unless it came from that key's alias. */
+  private final Set<Expression> constants = Collections.newSetFromMap(new IdentityHashMap<>());
+
+  boolean isEmpty() {
+    return replacements.isEmpty();
+  }
+
+  void put(Expression key, Expression replacement) {
+    replacements.putIfAbsent(key, replacement);
+    if (isConstant(key)) {
+      constants.add(key);
+    }
+  }
+
+  /** Finds an expression's replacement, taking {@code b + a} for {@code a + b}. */
+  @Nullable Expression get(Expression expression) {
+    Expression found = replacements.get(expression);
+    if (found == null
+        && expression instanceof Call call
+        && call.arguments().size() == 2
+        && (call.function().name().equals("+") || call.function().name().equals("*"))) {
+      return replacements.get(
+          call.withChildren(List.of(call.arguments().get(1), call.arguments().get(0))));
+    }
+    return found == null && expression instanceof Comparison comparison
+        ? replacements.get(comparison.flip())
+        : found;
+  }
+
+  Expression replace(Expression expression) {
+    if (isEmpty()) {
+      return expression;
+    }
+    Expression whole = get(expression);
+    return whole != null ? whole : replaceReferences(expression);
+  }
+
+  /** Leaves alone the constants that merely look like a key. */
+  Expression replaceReferences(Expression expression) {
+    Expression found = get(expression);
+    return found != null && (constants.contains(expression) || !isConstant(expression))
+        ? found
+        : expression.mapChildren(this::replaceReferences);
+  }
+
+  private static boolean isConstant(Expression expression) {
+    return expression.readsOnly(List.of());
+  }
+}

@@ -1,0 +1,123 @@
+package dev.coppice.planner.analyzer;
+
+import dev.coppice.planner.aggregate.AggregateCall;
+import dev.coppice.planner.aggregate.Aggregates;
+import dev.coppice.planner.expression.Column;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.GetField;
+import dev.coppice.planner.expression.Ids;
+import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.planner.plan.Binding;
+import dev.coppice.planner.plan.Explode;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Project;
+import dev.coppice.planner.plan.Subquery;
+import dev.coppice.planner.syntax.Position;
+import dev.coppice.planner.syntax.Relation;
+import dev.coppice.planner.syntax.Term;
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.storage.error.SqlState;
+import dev.coppice.storage.error.Suggestions;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Relations that read the columns of those before them. */
+final class LateralJoins {
+  private LateralJoins() {}
+
+  static Analyzed view(Relation.LateralView view, Environment environment) {
+    return view(Relations.analyze(view.input(), environment), view, environment);
+  }
+
+  private static Analyzed view(Analyzed input, Relation.LateralView view, Environment environment) {
+    Block block = new Block(input, environment);
+    Scope generated = new Scope(generate(view.function(), view.outer(), block));
+    Analyzed added =
+        new Analyzed(block.stage().plan(), generated)
+            .renamed(
+                view.function().at(),
+                view.alias() == null ? List.of() : List.of(view.alias()),
+                view.columns());
+    return new Analyzed(added.plan(), input.scope().with(added.scope()));
+  }
+
+  /** Runs a generator on the block's rows, and returns the columns that it adds. */
+  static List<Slot> generate(Relation.TableFunction function, boolean outer, Block block) {
+    if (!Generators.NAMES.contains(function.name())) {
+      throw function
+          .at()
+          .error(
+              SqlState.UNKNOWN_FUNCTION,
+              "There is no table function %s%s",
+              function.name(),
+              Suggestions.didYouMean(function.name(), Lists.append(Generators.NAMES, "range")));
+    }
+    Term.Invocation call =
+        new Term.Invocation(function.at(), function.name(), function.arguments());
+    List<Column> columns = Generators.defer(call, outer, new Resolver(block, function.name()));
+    block.stage().prepare(columns.get(0), function.at());
+    return Lists.map(columns, Slot::of);
+  }
+
+  /**
+   * Gathers the right side's rows into an array, by a subquery on each left row, and explodes it.
+   */
+  static Analyzed join(
+      Relation.Joined join, Analyzed left, Relation lateral, Environment environment) {
+    Position at = join.at();
+    boolean outer = join.kind() == Relation.Joined.Kind.LEFT;
+    if (join.natural()
+        || !join.using().isEmpty()
+        || !(outer || join.kind() == Relation.Joined.Kind.INNER)) {
+      throw at.error(
+          SqlState.UNSUPPORTED,
+          "LATERAL is supported only in an inner or a left join, with ON or no condition");
+    }
+    Relation.Aliased aliased =
+        lateral instanceof Relation.Aliased named
+            ? named
+            : new Relation.Aliased(at, lateral, "", List.of());
+    if (join.on() == null
+        && aliased.input() instanceof Relation.TableFunction function
+        && Generators.NAMES.contains(function.name())) {
+      return view(
+          left,
+          new Relation.LateralView(
+              join.left(), function, outer, aliased.alias(), aliased.columns()),
+          environment);
+    }
+    Block leftBlock = new Block(left, environment);
+    Analyzed right =
+        Relations.analyze(lateral, environment.within(new Resolver(leftBlock, "LATERAL")));
+    Block rightBlock =
+        new Block(new Analyzed(right.plan(), left.scope().with(right.scope())), environment);
+    if (join.on() != null) {
+      rightBlock.stage().filter(new Resolver(rightBlock, "ON").condition(join.on()), at);
+    }
+    Ids ids = environment.ids();
+    List<Column> fields = right.columns();
+    Expression row = Rows.struct(fields, environment.expressions());
+    AggregateCall collect =
+        Aggregates.call("collect_list", List.of(row), environment.expressions());
+    Column list = ids.column("rows", collect.function().returnType());
+    Column rows = ids.copy(list);
+    Column element = ids.column("row", row.type());
+    Plan gathered =
+        new Aggregate(rightBlock.stage().plan(), List.of(), List.of(new Binding<>(list, collect)));
+    Plan exploded =
+        new Explode(
+            new Subquery(leftBlock.stage().plan(), gathered, Subquery.Kind.SCALAR, rows, List.of()),
+            rows,
+            List.of(element),
+            false,
+            outer);
+    List<Binding<Expression>> unpacked = new ArrayList<>();
+    List<Slot> slots = new ArrayList<>(left.scope().slots());
+    for (Slot slot : right.scope().visible()) {
+      Column column = ids.copy(slot.column());
+      unpacked.add(new Binding<>(column, new GetField(element, unpacked.size())));
+      slots.add(new Slot(slot.qualifier(), slot.name(), column, slot.origin(), false));
+    }
+    return new Analyzed(Project.adding(exploded, unpacked), new Scope(slots));
+  }
+}

@@ -1,0 +1,128 @@
+package dev.coppice.planner.analyzer;
+
+import dev.coppice.planner.expression.Column;
+import dev.coppice.planner.expression.Ids;
+import dev.coppice.planner.plan.Cte;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.plan.ScanColumn;
+import dev.coppice.planner.plan.SystemScan;
+import dev.coppice.planner.plan.SystemTable;
+import dev.coppice.planner.syntax.Position;
+import dev.coppice.planner.syntax.QualifiedName;
+import dev.coppice.planner.syntax.Query;
+import dev.coppice.planner.syntax.Relation;
+import dev.coppice.planner.syntax.Statement;
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.SqlState;
+import dev.coppice.storage.error.Suggestions;
+import java.util.List;
+
+/** Finds what a name in FROM stands for: a WITH query, a view or a table. */
+final class Tables {
+  private Tables() {}
+
+  static Analyzed find(Relation.Named reference, Environment environment) {
+    QualifiedName name = reference.name();
+    List<Environment.Definition> definitions =
+        name.schema() == null ? environment.definitions() : List.of();
+    for (Environment.Definition definition : definitions) {
+      if (definition.with().name().equalsIgnoreCase(name.name())) {
+        return cte(definition.with(), definition.environment());
+      }
+    }
+    Namespace namespace = environment.analysis().namespace();
+    Namespace.Entry entry = namespace.find(name, environment.schema()).orElse(null);
+    if (entry instanceof Namespace.View view) {
+      return view(view, reference.at(), environment);
+    } else if (entry instanceof Namespace.Stored stored) {
+      return scan(stored.table(), environment);
+    } else if (entry instanceof Namespace.Internal internal) {
+      SystemTable table = internal.table();
+      List<Column> columns =
+          Lists.map(table.columns(), field -> environment.ids().column(field.name(), field.type()));
+      return named(new SystemScan(table, columns), List.of(table.name().split("\\.", 2)));
+    }
+    List<String> names =
+        Lists.concat(
+            Lists.map(definitions, definition -> definition.with().name()), namespace.names());
+    throw reference
+        .at()
+        .error(
+            SqlState.UNKNOWN_TABLE,
+            "There is no table or view %s%s",
+            name,
+            Suggestions.didYouMean(name.toString(), names));
+  }
+
+  private static Analyzed cte(Query.With with, Environment environment) {
+    Analyzed body =
+        Relations.analyze(with.query(), environment)
+            .renamed(with.at(), List.of(with.name()), with.columns());
+    if (environment.outer() != null && !Analyzed.outerColumns(body.plan()).isEmpty()) {
+      return body;
+    }
+    int id =
+        environment.analysis().cteIds().computeIfAbsent(with, unused -> environment.ids().next());
+    return new Analyzed(new Cte(body.plan(), id, with.name()), body.scope());
+  }
+
+  static Analyzed view(Namespace.View view, Position at, Environment around) {
+    Statement.CreateView definition = view.definition();
+    String key = Scope.key(definition.name());
+    if (around.views().contains(key)) {
+      throw at.error(SqlState.UNSUPPORTED, "The view %s would read itself", definition.name());
+    }
+    Environment environment =
+        new Environment(
+            around.analysis(), null, null, view.schema(), Lists.append(around.views(), key));
+    try {
+      return Relations.analyze(definition.query(), environment)
+          .renamed(at, List.of(definition.name()), definition.columns());
+    } catch (CoppiceException e) {
+      // Lines and columns are those of the view's own text, so say which view that is.
+      if (e.state().code().startsWith("42")
+          && !String.valueOf(e.getMessage()).startsWith("In the view ")) {
+        throw e.state().error("In the view %s. %s", definition.name(), e.getMessage()).causedBy(e);
+      }
+      throw e;
+    }
+  }
+
+  private static Analyzed scan(Table table, Environment environment) {
+    Ids ids = environment.ids();
+    List<ScanColumn> columns =
+        Lists.concat(
+            Lists.map(
+                table.dataColumns(),
+                field ->
+                    new ScanColumn(
+                        ids.column(field.name(), field.type()), ScanColumn.Source.DATA, field)),
+            Lists.map(
+                table.keys(),
+                field ->
+                    new ScanColumn(
+                        ids.column(field.name(), field.type()), ScanColumn.Source.KEY, field)));
+    environment.analysis().budget().spend(columns.size());
+    return named(
+        Scan.of(ids.next(), table, columns), List.of(table.name().schema(), table.name().table()));
+  }
+
+  private static Analyzed named(Plan scan, List<String> schemaAndTable) {
+    return new Analyzed(
+        scan,
+        new Scope(
+            Lists.map(
+                scan.output(),
+                column ->
+                    new Slot(
+                        schemaAndTable,
+                        column.name(),
+                        column,
+                        new ResultColumn.Origin(
+                            schemaAndTable.get(0), schemaAndTable.get(1), column.name()),
+                        false))));
+  }
+}

@@ -1,0 +1,93 @@
+package dev.coppice.planner.analyzer;
+
+import dev.coppice.planner.coercion.Expressions;
+import dev.coppice.planner.expression.Case;
+import dev.coppice.planner.expression.Column;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.GetField;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.syntax.Position;
+import dev.coppice.planner.syntax.Term;
+import dev.coppice.planner.syntax.WindowSpec;
+import dev.coppice.planner.window.Frame;
+import dev.coppice.planner.window.WindowCall;
+import dev.coppice.planner.window.WindowFunctions;
+import dev.coppice.storage.error.SqlState;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+
+/** Binds the function before OVER. */
+final class WindowCalls {
+  private WindowCalls() {}
+
+  /** Returns the call's value, given a way to get the column of a bound call. */
+  static Expression resolve(
+      Term.Invocation call,
+      WindowSpec spec,
+      Frame frame,
+      Resolver resolver,
+      Function<WindowCall, Column> columns) {
+    Position at = call.at();
+    String name = call.name();
+    boolean aggregate =
+        AggregateCalls.isAggregate(name) || AggregateCalls.PICK_A_ROW.contains(name);
+    if (!aggregate && !WindowFunctions.names().contains(name)) {
+      throw Calls.allNames().contains(name)
+          ? at.error(
+              SqlState.SYNTAX_ERROR,
+              "%s is not a window function or an aggregate, and takes no OVER",
+              name)
+          : Calls.unknown(call);
+    }
+    if (call.distinct() || (!aggregate && call.filter() != null)) {
+      throw at.error(
+          SqlState.UNSUPPORTED,
+          "%s with OVER does not support %s",
+          name,
+          call.distinct() ? "DISTINCT" : "FILTER");
+    }
+    if (!aggregate && spec.orderBy().isEmpty()) {
+      throw at.error(SqlState.SYNTAX_ERROR, "The window of %s needs an ORDER BY", name);
+    }
+    Expressions expressions = resolver.expressions();
+    List<Expression> arguments = AggregateCalls.arguments(call, resolver);
+    boolean ignoreNulls = Objects.equals(call.ignoreNulls(), true);
+    if (call.filter() == null) {
+      return columns.apply(
+          at.blame(
+              () ->
+                  WindowFunctions.call(
+                      AggregateCalls.function(call), arguments, frame, ignoreNulls, expressions)));
+    }
+    // Aggregates pass over NULLs, so FILTER makes the rows that fail it NULL.
+    Expression filter = resolver.stage().once(resolver.condition(call.filter()), at);
+    boolean picks = AggregateCalls.PICK_A_ROW.contains(name) && !arguments.isEmpty();
+    if (picks
+        && !ignoreNulls
+        && !(arguments.size() == 2 && arguments.get(1).equals(Literal.TRUE))) {
+      // Inside a struct, a NULL that passes is not passed over.
+      Expression boxed = unlessFiltered(Rows.struct(arguments.subList(0, 1), expressions), filter);
+      return new GetField(
+          columns.apply(
+              at.blame(() -> WindowFunctions.call(name, List.of(boxed), frame, true, expressions))),
+          0);
+    }
+    List<Expression> filtered = new ArrayList<>();
+    for (Expression argument : arguments.isEmpty() ? List.of(Literal.TRUE) : arguments) {
+      boolean option =
+          !filtered.isEmpty() && argument.readsOnly(List.of()) && !name.endsWith("_by");
+      filtered.add(option ? argument : unlessFiltered(argument, filter));
+    }
+    return columns.apply(
+        at.blame(
+            () ->
+                WindowFunctions.call(
+                    AggregateCalls.function(call), filtered, frame, ignoreNulls, expressions)));
+  }
+
+  private static Expression unlessFiltered(Expression value, Expression filter) {
+    return Case.ifThenElse(filter, value, Literal.nullOf(value.type()));
+  }
+}

@@ -1,0 +1,219 @@
+package dev.coppice.planner.parser;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.antlr.v4.runtime.CommonToken;
+import org.antlr.v4.runtime.Token;
+
+/**
+ * Decides which words are keywords, and which parentheses open queries. Doing so before parsing
+ * lets nearly every keyword be a name, and spares the parser from looking far ahead.
+ */
+final class Keywords {
+  static final List<String> RESERVED =
+      List.of(
+          "AND",
+          "AS",
+          "CASE",
+          "DISTINCT",
+          "ELSE",
+          "FALSE",
+          "FROM",
+          "IN",
+          "IS",
+          "LATERAL",
+          "NOT",
+          "NULL",
+          "ON",
+          "OR",
+          "SELECT",
+          "THEN",
+          "TRUE",
+          "WHEN",
+          "WHERE",
+          "WITH");
+
+  private static final Map<String, Integer> TYPES = types();
+
+  private final List<Token> tokens;
+
+  private Keywords(List<Token> tokens) {
+    this.tokens = tokens;
+  }
+
+  private static Map<String, Integer> types() {
+    Map<String, Integer> types = new HashMap<>();
+    for (int type = SqlParser.UNIT + 1; type <= SqlParser.VOCABULARY.getMaxTokenType(); type++) {
+      types.put(SqlParser.VOCABULARY.getSymbolicName(type).toLowerCase(Locale.ROOT), type);
+    }
+    for (String unit :
+        List.of(
+            "year",
+            "month",
+            "week",
+            "day",
+            "hour",
+            "minute",
+            "second",
+            "millisecond",
+            "microsecond")) {
+      types.put(unit, SqlParser.UNIT);
+      types.put(unit + "s", SqlParser.UNIT);
+    }
+    return types;
+  }
+
+  /** Changes the types of the tokens in place. */
+  static void mark(List<Token> tokens) {
+    Keywords keywords = new Keywords(tokens);
+    keywords.markWords();
+    keywords.markQueries();
+  }
+
+  private void markWords() {
+    for (int i = 0; i < tokens.size(); i++) {
+      if (type(i) == SqlLexer.WORD) {
+        setType(i, TYPES.getOrDefault(Tokens.lowerCase(tokens.get(i)), SqlLexer.WORD));
+      } else if (type(i) == SqlLexer.BANG) {
+        setType(i, SqlParser.NOT);
+      }
+    }
+    for (int i = 0; i < tokens.size(); i++) {
+      if (type(i) >= SqlParser.UNIT && !actsAsKeyword(i)) {
+        setType(i, SqlLexer.WORD);
+      }
+    }
+  }
+
+  private boolean actsAsKeyword(int i) {
+    int previous = type(i - 1);
+    int next = type(i + 1);
+    if (previous == SqlLexer.DOT || next == SqlLexer.DOT) {
+      return false;
+    }
+    if (previous == SqlParser.AS && !canFollowAs(type(i), next)) {
+      return false;
+    }
+    return switch (type(i)) {
+      case SqlParser.CAST, SqlParser.TRY_CAST, SqlParser.POSITION, SqlParser.FILTER ->
+          next == SqlLexer.OPEN;
+      case SqlParser.ROLLUP, SqlParser.CUBE ->
+          next == SqlLexer.OPEN || (previous == SqlParser.WITH && next != SqlParser.AS);
+      case SqlParser.EXISTS -> next == SqlLexer.OPEN || previous == SqlParser.IF;
+      case SqlParser.ORDER, SqlParser.SORT, SqlParser.PARTITION -> next == SqlParser.BY;
+      case SqlParser.GROUP -> next == SqlParser.BY || previous == SqlParser.WITHIN;
+      case SqlParser.WITHIN -> next == SqlParser.GROUP;
+      case SqlParser.GROUPING -> next == SqlParser.SETS;
+      case SqlParser.IGNORE, SqlParser.RESPECT ->
+          next == SqlParser.NULLS
+              && type(i + 2) != SqlParser.FIRST
+              && type(i + 2) != SqlParser.LAST;
+      case SqlParser.ASOF -> next == SqlParser.JOIN || next == SqlParser.LEFT;
+      case SqlParser.BOTH, SqlParser.LEADING, SqlParser.TRAILING ->
+          previous == SqlLexer.OPEN
+              && i >= 2
+              && Tokens.lowerCase(tokens.get(i - 2)).equals("trim")
+              && next != SqlLexer.CLOSE;
+      case SqlParser.VALUES -> startsValue(i + 1);
+      default -> true;
+    };
+  }
+
+  /** After AS, a word is an alias unless it starts a view's query or a type. */
+  private static boolean canFollowAs(int type, int next) {
+    return switch (type) {
+      case SqlParser.SELECT, SqlParser.WITH ->
+          next != SqlLexer.COMMA && next != SqlParser.FROM && next != Token.EOF;
+      case SqlParser.VALUES,
+          SqlParser.TABLE,
+          SqlParser.ARRAY,
+          SqlParser.MAP,
+          SqlParser.STRUCT,
+          SqlParser.INTERVAL ->
+          true;
+      default -> false;
+    };
+  }
+
+  private boolean startsValue(int i) {
+    return switch (type(i)) {
+      case SqlLexer.OPEN,
+          SqlLexer.OPEN_BRACE,
+          SqlLexer.NUMBER,
+          SqlLexer.STRING,
+          SqlLexer.DASH,
+          SqlLexer.QUESTION_MARK,
+          SqlParser.NULL,
+          SqlParser.TRUE,
+          SqlParser.FALSE,
+          SqlParser.CASE,
+          SqlParser.CAST,
+          SqlParser.INTERVAL,
+          SqlParser.ARRAY,
+          SqlParser.MAP,
+          SqlParser.STRUCT ->
+          true;
+      case SqlLexer.WORD -> type(i + 1) == SqlLexer.OPEN || type(i + 1) == SqlLexer.STRING;
+      default -> false;
+    };
+  }
+
+  /** Goes from the end, so that what a parenthesis holds is known when it is reached. */
+  private void markQueries() {
+    Deque<Integer> closings = new ArrayDeque<>();
+    // Where the latest query, with any spare parentheses around it, opens and closes.
+    int queryOpen = -1;
+    int queryClose = -1;
+    for (int i = tokens.size() - 1; i >= 0; i--) {
+      if (type(i) == SqlLexer.CLOSE) {
+        closings.push(i);
+      } else if (type(i) == SqlLexer.OPEN) {
+        int close = closings.isEmpty() ? tokens.size() : closings.pop();
+        boolean holdsQuery = queryOpen == i + 1;
+        if (startsQuery(i + 1) || (holdsQuery && continuesQuery(queryClose + 1))) {
+          setType(i, SqlParser.OPEN_QUERY);
+        } else if (!holdsQuery || close != queryClose + 1) {
+          continue;
+        }
+        queryOpen = i;
+        queryClose = close;
+      }
+    }
+  }
+
+  private boolean startsQuery(int i) {
+    return switch (type(i)) {
+      case SqlParser.SELECT, SqlParser.WITH, SqlParser.VALUES -> true;
+      case SqlParser.TABLE -> type(i + 1) == SqlLexer.WORD || type(i + 1) == SqlLexer.QUOTED_NAME;
+      default -> false;
+    };
+  }
+
+  private boolean continuesQuery(int i) {
+    return switch (type(i)) {
+      case SqlParser.UNION,
+          SqlParser.INTERSECT,
+          SqlParser.EXCEPT,
+          SqlParser.MINUS,
+          SqlParser.ORDER,
+          SqlParser.SORT,
+          SqlParser.LIMIT,
+          SqlParser.OFFSET,
+          SqlParser.FETCH ->
+          true;
+      default -> false;
+    };
+  }
+
+  private int type(int i) {
+    return i < 0 || i >= tokens.size() ? Token.EOF : tokens.get(i).getType();
+  }
+
+  private void setType(int i, int type) {
+    ((CommonToken) tokens.get(i)).setType(type);
+  }
+}
