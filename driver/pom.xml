@@ -17,6 +17,19 @@
       <groupId>dev.coppice</groupId>
       <artifactId>coppice-planner</artifactId>
     </dependency>
+    <!-- These two are for coppice.jar: its command line, and its silence. -->
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+      <version>4.7.7</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <scope>runtime</scope>
+      <optional>true</optional>
+    </dependency>
     <dependency>
       <groupId>dev.coppice</groupId>
       <artifactId>coppice-testdata</artifactId>
@@ -70,4 +83,105 @@
       </build>
     </profile>
   </profiles>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <outputFile>${project.build.directory}/coppice.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <!-- A library added here needs a relocation, and its notice in src/licenses. -->
+              <artifactSet>
+                <includes>
+                  <include>dev.coppice:*</include>
+                  <include>org.apache.parquet:parquet-format-structures</include>
+                  <include>org.apache.parquet:parquet-column</include>
+                  <include>org.antlr:antlr4-runtime</include>
+                  <include>io.airlift:aircompressor</include>
+                  <include>org.brotli:dec</include>
+                  <include>com.github.ben-manes.caffeine:caffeine</include>
+                  <include>org.slf4j:*</include>
+                  <include>info.picocli:picocli</include>
+                </includes>
+              </artifactSet>
+              <filters>
+                <filter>
+                  <artifact>org.apache.parquet:parquet-column</artifact>
+                  <includes>
+                    <include>org/apache/parquet/column/values/bloomfilter/*Hash*</include>
+                    <include>shaded/parquet/net/openhft/**</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>META-INF/DEPENDENCIES</exclude>
+                    <exclude>META-INF/LICENSE*</exclude>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/versions/**</exclude>
+                    <exclude>module-info.class</exclude>
+                    <exclude>parquet.thrift</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <relocations>
+                <relocation>
+                  <pattern>org.apache.parquet</pattern>
+                  <shadedPattern>dev.coppice.shaded.parquet</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>shaded.parquet</pattern>
+                  <shadedPattern>dev.coppice.shaded.parquet.shaded</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.antlr</pattern>
+                  <shadedPattern>dev.coppice.shaded.antlr</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>io.airlift</pattern>
+                  <shadedPattern>dev.coppice.shaded.airlift</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.brotli</pattern>
+                  <shadedPattern>dev.coppice.shaded.brotli</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.github.benmanes</pattern>
+                  <shadedPattern>dev.coppice.shaded.benmanes</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.slf4j</pattern>
+                  <shadedPattern>dev.coppice.shaded.slf4j</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>picocli</pattern>
+                  <shadedPattern>dev.coppice.shaded.picocli</shadedPattern>
+                </relocation>
+              </relocations>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                  <mainClass>dev.coppice.cli.Main</mainClass>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <resource>META-INF/LICENSE</resource>
+                  <file>${project.basedir}/../LICENSE</file>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <resource>META-INF/THIRD-PARTY.txt</resource>
+                  <file>${project.basedir}/src/licenses/THIRD-PARTY.txt</file>
+                </transformer>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,0 +1,164 @@
+package dev.coppice.cli;
+
+import dev.coppice.jdbc.CoppiceStatement;
+import dev.coppice.planner.parser.Sql;
+import dev.coppice.storage.catalog.TableName;
+import java.io.PrintWriter;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** Runs statements and prints what they give. */
+final class ScriptRunner {
+  private static final int ROWS_BETWEEN_FLUSHES = 4096;
+
+  private final Connection connection;
+  private final Format format;
+  private final boolean drawsPruning;
+  private final PrintWriter out;
+  private final PrintWriter err;
+
+  ScriptRunner(
+      Connection connection,
+      Format format,
+      boolean drawsPruning,
+      PrintWriter out,
+      PrintWriter err) {
+    this.connection = connection;
+    this.format = format;
+    this.drawsPruning = drawsPruning;
+    this.out = out;
+    this.err = err;
+  }
+
+  /** Stops at the first statement that fails, or once nobody reads the output. */
+  void run(String script) throws SQLException {
+    boolean escapes =
+        script.contains("\\") && "true".equalsIgnoreCase(value("SET backslash_escapes", 2));
+    for (String sql : Sql.split(script, escapes)) {
+      String before = drawsPruning ? value("SELECT last_query_id()", 1) : null;
+      runStatement(sql);
+      if (drawsPruning && !Objects.equals(before, value("SELECT last_query_id()", 1))) {
+        // Beside CSV and JSON, the map stays out of the data.
+        PruningMap.drawLastQuery(connection, format == Format.TABLE ? out : err);
+      }
+      err.flush();
+      if (out.checkError()) {
+        return;
+      }
+    }
+  }
+
+  private @Nullable String value(String sql, int column) throws SQLException {
+    try (Statement statement = connection.createStatement();
+        ResultSet rows = statement.executeQuery(sql)) {
+      return rows.next() ? rows.getString(column) : null;
+    }
+  }
+
+  @SuppressWarnings("SystemConsoleNull") // Its replacement needs Java 22.
+  private void runStatement(String sql) throws SQLException {
+    try (CoppiceStatement statement = connection.createStatement().unwrap(CoppiceStatement.class)) {
+      try (ProgressLine progress = new ProgressLine(err)) {
+        if (System.console() != null) {
+          progress.follow(statement);
+        }
+        statement.execute(sql);
+      }
+      ResultSet rows = statement.getResultSet();
+      if (rows != null) {
+        print(rows);
+      }
+      warn(statement.getWarnings());
+    }
+  }
+
+  private void warn(@Nullable SQLWarning first) {
+    for (SQLWarning warning = first; warning != null; warning = warning.getNextWarning()) {
+      err.println("Warning: " + warning.getMessage());
+    }
+  }
+
+  private void print(ResultSet rows) throws SQLException {
+    ResultSetMetaData columns = rows.getMetaData();
+    List<RowPrinter.Heading> headings = new ArrayList<>();
+    for (int column = 1; column <= columns.getColumnCount(); column++) {
+      headings.add(
+          new RowPrinter.Heading(columns.getColumnLabel(column), columns.isSigned(column)));
+    }
+    RowPrinter printer = format.printer(headings, out);
+    List<@Nullable Object> row = new ArrayList<>();
+    for (long count = 1; rows.next(); count++) {
+      row.clear();
+      for (int column = 1; column <= headings.size(); column++) {
+        row.add(printer.read(rows, column));
+      }
+      printer.print(row);
+      if (count % ROWS_BETWEEN_FLUSHES == 0 && out.checkError()) {
+        return;
+      }
+    }
+    printer.finish();
+  }
+
+  void listTables() throws SQLException {
+    Map<String, List<Object>> sizes = sizes();
+    RowPrinter printer =
+        format.printer(
+            List.of(
+                new RowPrinter.Heading("table", false),
+                new RowPrinter.Heading("partitioned_by", false),
+                new RowPrinter.Heading("partitions", true),
+                new RowPrinter.Heading("files", true),
+                new RowPrinter.Heading("bytes", true)),
+            out);
+    try (ResultSet tables =
+        connection.getMetaData().getTables(null, null, null, new String[] {"TABLE"})) {
+      while (tables.next()) {
+        TableName table =
+            new TableName(tables.getString("TABLE_SCHEM"), tables.getString("TABLE_NAME"));
+        List<@Nullable Object> row = new ArrayList<>(List.of(table.toString(), keys(table)));
+        row.addAll(sizes.getOrDefault(table.toString(), List.of(0, 0, 0)));
+        printer.print(row);
+      }
+    }
+    printer.finish();
+  }
+
+  private Map<String, List<Object>> sizes() throws SQLException {
+    Map<String, List<Object>> sizes = new HashMap<>();
+    try (Statement statement = connection.createStatement();
+        ResultSet rows =
+            statement.executeQuery(
+                "SELECT table_name, count(*), sum(files), sum(bytes) FROM system.partitions GROUP BY 1")) {
+      while (rows.next()) {
+        sizes.put(rows.getString(1), List.of(rows.getLong(2), rows.getLong(3), rows.getLong(4)));
+      }
+    }
+    return sizes;
+  }
+
+  private String keys(TableName table) throws SQLException {
+    StringJoiner keys = new StringJoiner(", ");
+    try (ResultSet columns =
+        connection.getMetaData().getColumns(null, table.schema(), table.table(), null)) {
+      while (columns.next()) {
+        if (columns.getString("REMARKS") != null) {
+          keys.add(columns.getString("COLUMN_NAME") + " " + columns.getString("TYPE_NAME"));
+        }
+      }
+      warn(columns.getWarnings());
+    }
+    return keys.toString();
+  }
+}

@@ -1,0 +1,108 @@
+package dev.coppice.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.exec.query.Execution;
+import dev.coppice.exec.scan.ScanReport;
+import dev.coppice.planner.explain.PlanText;
+import dev.coppice.planner.optimizer.RuleTrace;
+import dev.coppice.planner.physical.PlannedQuery;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.syntax.Query;
+import dev.coppice.planner.syntax.Statement.Explain;
+import dev.coppice.planner.syntax.SyntaxText;
+import dev.coppice.storage.error.SqlState;
+import dev.coppice.system.MemoryTable;
+import java.time.ZoneId;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of EXPLAIN. */
+final class Explanation {
+  private final MemoryTable rows = emptyTable();
+  private final PlannedQuery query;
+  private final ZoneId zone;
+
+  private Explanation(PlannedQuery query, ZoneId zone) {
+    this.query = query;
+    this.zone = zone;
+  }
+
+  static MemoryTable emptyTable() {
+    return new MemoryTable("plan");
+  }
+
+  static MemoryTable of(
+      Explain explain, PlannedQuery query, @Nullable Execution finished, ZoneId zone) {
+    Explanation explanation = new Explanation(query, zone);
+    switch (explain.mode()) {
+      case PLAIN -> explanation.draw(query.physical());
+      case EXTENDED -> explanation.addStages(explain.query());
+      case RULES -> explanation.addRules();
+      case ANALYZE -> explanation.addTotals(requireNonNull(finished));
+      case CODEGEN -> throw SqlState.UNSUPPORTED.error("EXPLAIN CODEGEN is not supported");
+    }
+    return explanation.rows;
+  }
+
+  private void addStages(Query parsed) {
+    rows.add("== Parsed Logical Plan ==");
+    SyntaxText.lines(parsed).forEach(rows::add);
+    addSection("Analyzed Logical Plan", query.analyzed());
+    addSection("Optimized Logical Plan", query.optimized());
+    addSection("Physical Plan", query.physical());
+  }
+
+  private void addRules() {
+    addSection("Analyzed Logical Plan", query.analyzed());
+    for (RuleTrace.Change change : query.trace().changes()) {
+      addSection(change.rule() + " (" + change.batch() + ")", change.plan());
+    }
+  }
+
+  private void addSection(String heading, Plan plan) {
+    rows.add("== " + heading + " ==");
+    draw(plan);
+  }
+
+  private void draw(Plan plan) {
+    PlanText.lines(plan, zone, node -> "").forEach(rows::add);
+  }
+
+  private void addTotals(Execution execution) {
+    Map<Integer, ScanReport> scans = new LinkedHashMap<>();
+    QueryRun.reports(query, execution, zone).forEach(scan -> scans.put(scan.scanId(), scan));
+    Function<Plan, String> remarks =
+        node -> {
+          Execution.OperatorTotals totals = execution.totals(node);
+          ScanReport scan = node instanceof Scan read ? scans.remove(read.id()) : null;
+          return String.format(
+              Locale.ROOT,
+              " [rows=%d, time=%.1f ms%s]",
+              totals.rows(),
+              totals.nanos() / 1e6,
+              scan == null ? "" : "; " + pruning(scan));
+        };
+    PlanText.lines(query.physical(), zone, remarks).forEach(rows::add);
+    scans
+        .values()
+        .forEach(
+            scan -> rows.add("Scan " + scan.table() + " was not needed [" + pruning(scan) + "]"));
+  }
+
+  private static String pruning(ScanReport scan) {
+    return String.format(
+        Locale.ROOT,
+        "partitions total=%d, static=%d, dynamic=%d, read=%d; files read=%d of %d",
+        scan.partitionsTotal(),
+        scan.partitionsPrunedStatic(),
+        scan.partitionsPrunedDynamic(),
+        scan.partitionsRead(),
+        scan.filesRead(),
+        scan.filesTotal());
+  }
+}

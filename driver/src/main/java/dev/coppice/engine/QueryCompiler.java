@@ -1,0 +1,228 @@
+package dev.coppice.engine;
+
+import dev.coppice.planner.analyzer.AnalyzedQuery;
+import dev.coppice.planner.analyzer.Analyzer;
+import dev.coppice.planner.analyzer.Namespace;
+import dev.coppice.planner.analyzer.ResultColumn;
+import dev.coppice.planner.coercion.Expressions;
+import dev.coppice.planner.expression.Ids;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.function.FunctionContext;
+import dev.coppice.planner.physical.PlannedQuery;
+import dev.coppice.planner.physical.Planner;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.syntax.QualifiedName;
+import dev.coppice.planner.syntax.Query;
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.storage.catalog.Table;
+import dev.coppice.storage.catalog.TableName;
+import dev.coppice.storage.error.Cancellation;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.SqlState;
+import dev.coppice.storage.error.Suggestions;
+import dev.coppice.storage.io.Entry;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Field;
+import dev.coppice.system.QueryLog;
+import dev.coppice.system.SystemView;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Function;
+
+/** Analyzes and plans one statement, and remembers which tables that took. */
+final class QueryCompiler implements Namespace {
+  private final SessionState state;
+  private final QueryLog log;
+  private final OptionalLong lastQueryId;
+  private final Cancellation cancellation;
+  private final Ids ids = new Ids();
+  private final Expressions expressions;
+  private final Map<TableName, Table> tables = new LinkedHashMap<>();
+  private boolean usesWarehouse;
+  private boolean usesSystem;
+
+  QueryCompiler(
+      SessionState state, QueryLog log, OptionalLong lastQueryId, Cancellation cancellation) {
+    this.state = state;
+    this.log = log;
+    this.lastQueryId = lastQueryId;
+    this.cancellation = cancellation;
+    expressions = new Expressions(new FunctionContext(state.settings().zone(), Instant.now()));
+  }
+
+  SessionState state() {
+    return state;
+  }
+
+  AnalyzedQuery analyze(Query query, List<Argument> arguments) {
+    List<Literal> values = Lists.map(arguments, Argument::value);
+    if (Lists.any(arguments, argument -> argument.value() != argument.withoutZone())) {
+      List<DataType> places = describe(query, arguments.size()).parameterTypes();
+      for (int i = 0; i < values.size(); i++) {
+        values.set(i, arguments.get(i).valueFor(places.get(i)));
+      }
+    }
+    return withFreshColumns(analyzer -> analyzer.analyze(query, values));
+  }
+
+  AnalyzedQuery describe(Query query, int parameterCount) {
+    return withFreshColumns(analyzer -> analyzer.describe(query, parameterCount));
+  }
+
+  List<ResultColumn> describe(View view) {
+    return withFreshColumns(analyzer -> analyzer.describe(view));
+  }
+
+  PlannedQuery plan(Plan analyzed) {
+    return Planner.plan(analyzed, ids, expressions, state.settings().planner(), cancellation);
+  }
+
+  /** A name or a type that fails may be in files that arrived since the table was listed. */
+  private <T> T withFreshColumns(Function<Analyzer, T> analysis) {
+    try {
+      return analysis.apply(new Analyzer(this, ids, expressions, cancellation));
+    } catch (CoppiceException e) {
+      if (!refreshMayMend(e)) {
+        throw e;
+      }
+      return analysis.apply(new Analyzer(this, ids, expressions, cancellation));
+    }
+  }
+
+  /** Rechecks the tables if the failure could be theirs, and says whether any column moved. */
+  boolean refreshMayMend(CoppiceException failure) {
+    boolean aboutColumns =
+        switch (failure.state()) {
+          case UNKNOWN_COLUMN, TYPE_MISMATCH, SYNTAX_ERROR, BAD_CAST, BAD_DATETIME -> true;
+          default -> false;
+        };
+    boolean moved = false;
+    for (Table seen : aboutColumns ? tables.values() : List.<Table>of()) {
+      Table fresh = refresh(seen.name()).orElse(seen);
+      moved |= !fresh.dataColumns().equals(seen.dataColumns()) || !fresh.keys().equals(seen.keys());
+    }
+    if (moved) {
+      forgetTables();
+    }
+    return moved;
+  }
+
+  void forgetTables() {
+    tables.clear();
+  }
+
+  private Optional<Table> refresh(TableName name) {
+    return state.catalog().refresh(name.schema(), name.table(), cancellation);
+  }
+
+  /** Whether the statement looked at the log and at nothing in the warehouse. */
+  boolean readsOnlySystemTables() {
+    return usesSystem && !usesWarehouse;
+  }
+
+  List<String> warnings() {
+    List<String> warnings = new ArrayList<>();
+    for (Table table : tables.values()) {
+      warnings.addAll(table.listing().warnings());
+    }
+    return warnings;
+  }
+
+  @Override
+  public Optional<Entry> find(QualifiedName name, String defaultSchema) {
+    return find(name, defaultSchema, false);
+  }
+
+  /** Finds what a name stands for, rechecking every folder if it is a table. */
+  Entry findFresh(QualifiedName name) {
+    return find(name, state.schema(), true)
+        .orElseThrow(
+            () ->
+                SqlState.UNKNOWN_TABLE.error(
+                    "There is no table %s%s",
+                    name, Suggestions.didYouMean(name.toString(), names())));
+  }
+
+  private Optional<Entry> find(QualifiedName name, String defaultSchema, boolean refresh) {
+    View view = state.view(name.name());
+    if (view != null && name.schema() == null) {
+      return Optional.of(view);
+    }
+    String schema = Objects.requireNonNullElse(name.schema(), defaultSchema);
+    Optional<SystemView> system =
+        schema.equalsIgnoreCase(SystemView.SCHEMA)
+            ? SystemView.named(name.name())
+            : Optional.empty();
+    if (system.isPresent()) {
+      usesSystem = true;
+      return Optional.of(new Internal(system.get().open(log, state.catalog(), cancellation)));
+    }
+    usesWarehouse = true;
+    TableName key =
+        new TableName(schema.toLowerCase(Locale.ROOT), name.name().toLowerCase(Locale.ROOT));
+    Table table = tables.get(key);
+    if (table == null) {
+      table =
+          (refresh
+                  ? refresh(new TableName(schema, name.name()))
+                  : state.catalog().find(schema, name.name(), cancellation))
+              .orElse(null);
+    }
+    if (table == null) {
+      // Tools list temporary views in the default schema, and so write main.view.
+      return Optional.ofNullable(schema.equalsIgnoreCase(TableName.DEFAULT_SCHEMA) ? view : null);
+    }
+    tables.put(key, table);
+    return Optional.of(new Stored(table));
+  }
+
+  /** Lists the columns of a table or a view as they are now. */
+  List<TableColumn> columns(QualifiedName name) {
+    Entry entry = findFresh(name);
+    List<Field> keys = List.of();
+    List<Field> fields;
+    if (entry instanceof Stored stored) {
+      keys = stored.table().keys();
+      fields = Lists.concat(stored.table().dataColumns(), keys);
+    } else if (entry instanceof Internal internal) {
+      fields = internal.table().columns();
+    } else {
+      fields =
+          Lists.map(describe((View) entry), column -> new Field(column.label(), column.type()));
+    }
+    List<TableColumn> columns = new ArrayList<>();
+    for (Field field : fields) {
+      columns.add(
+          new TableColumn(columns.size() + 1, field.name(), field.type(), keys.contains(field)));
+    }
+    return columns;
+  }
+
+  @Override
+  public List<String> names() {
+    return Lists.map(
+        state.tables(),
+        table ->
+            table.isTemporary() || table.name().schema().equals(state.schema())
+                ? table.name().table()
+                : table.name().schema() + "." + table.name().table());
+  }
+
+  @Override
+  public String currentSchema() {
+    return state.schema();
+  }
+
+  @Override
+  public OptionalLong lastQueryId() {
+    usesSystem = true;
+    return lastQueryId;
+  }
+}

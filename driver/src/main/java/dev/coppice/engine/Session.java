@@ -1,0 +1,217 @@
+package dev.coppice.engine;
+
+import dev.coppice.exec.query.Execution;
+import dev.coppice.planner.aggregate.Aggregates;
+import dev.coppice.planner.analyzer.Analyzer;
+import dev.coppice.planner.analyzer.Namespace;
+import dev.coppice.planner.analyzer.ResultColumn;
+import dev.coppice.planner.coercion.Expressions;
+import dev.coppice.planner.plan.Limit;
+import dev.coppice.planner.syntax.QualifiedName;
+import dev.coppice.planner.syntax.Query;
+import dev.coppice.planner.syntax.Statement;
+import dev.coppice.planner.window.WindowFunctions;
+import dev.coppice.storage.catalog.Catalog;
+import dev.coppice.storage.catalog.TableName;
+import dev.coppice.storage.error.Cancellation;
+import dev.coppice.storage.error.SqlState;
+import dev.coppice.storage.error.Suggestions;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.system.MemoryTable;
+import dev.coppice.system.QueryFacts;
+import dev.coppice.system.QueryLog;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+
+/** One connection's view of a location: its settings, schema and views. Threads may share it. */
+public final class Session implements AutoCloseable {
+  private final String location;
+  private final Settings initialSettings;
+  private final QueryLog log;
+  private final long id;
+  private final Runnable releaseWorkers;
+  private volatile SessionState state;
+  private volatile OptionalLong lastQueryId = OptionalLong.empty();
+
+  public Session(String location, Settings settings) {
+    this.location = location;
+    initialSettings = settings;
+    Catalog catalog = Catalog.open(location, settings.catalog());
+    state = new SessionState(settings, catalog, TableName.DEFAULT_SCHEMA, Map.of());
+    log = QueryLog.of(catalog.canonicalLocation());
+    id = log.newConnectionId();
+    releaseWorkers = Execution.holdWorkers();
+  }
+
+  /** Lists every function's name, in order. */
+  public static List<String> functionNames() {
+    Set<String> names = new TreeSet<>(Expressions.functionNames());
+    names.addAll(Aggregates.names());
+    names.addAll(WindowFunctions.names());
+    names.addAll(Analyzer.functionNames());
+    return List.copyOf(names);
+  }
+
+  public Settings settings() {
+    return state.settings();
+  }
+
+  public String schema() {
+    return state.schema();
+  }
+
+  /** Changes the current schema, and returns its name as it is stored. */
+  public synchronized String use(String schema) {
+    state = state.withSchema(schema);
+    return state.schema();
+  }
+
+  public List<String> schemas() {
+    return state.schemas();
+  }
+
+  /** Lists the tables and views in name order, opening no Parquet file. */
+  public List<ListedTable> tables() {
+    return state.tables();
+  }
+
+  /** Lists a table's columns, after rechecking all its folders. */
+  public List<TableColumn> columns(ListedTable table) {
+    String schema = table.isTemporary() ? null : table.name().schema();
+    return compiler(Cancellation.NEVER).columns(new QualifiedName(schema, table.name().table()));
+  }
+
+  public Command parse(String sql) {
+    return Command.parse(sql, settings().backslashEscapes());
+  }
+
+  /** Finds the columns of a command that returns rows, without running its query. */
+  public List<ResultColumn> describe(Command command, List<Argument> arguments) {
+    QueryCompiler compiler = compiler(Cancellation.NEVER);
+    if (command.statement() instanceof Query query) {
+      boolean bound = !arguments.contains(Argument.NULL);
+      return (bound
+              ? compiler.analyze(query, arguments)
+              : compiler.describe(query, arguments.size()))
+          .columns();
+    }
+    boolean explains = command.statement() instanceof Statement.Explain;
+    return Result.of(explains ? Explanation.emptyTable() : Listings.of(command, compiler))
+        .columns();
+  }
+
+  /** Finds the type that each parameter's place suggests, or VOID. */
+  public List<DataType> parameterTypes(Command command) {
+    Query query = command.query();
+    return query == null || command.parameterCount() == 0
+        ? List.of()
+        : compiler(Cancellation.NEVER).describe(query, command.parameterCount()).parameterTypes();
+  }
+
+  /**
+   * Runs a command up to its first row.
+   *
+   * @param maxRows the most rows to give, or zero for all
+   */
+  public Optional<Result> execute(
+      Command command, List<Argument> arguments, long maxRows, QueryControl control) {
+    if (arguments.size() != command.parameterCount()) {
+      throw SqlState.BAD_PARAMETER.error(
+          "The statement has a ? with no value: run it as a prepared statement");
+    }
+    long limit = maxRows == 0 ? Limit.ALL : maxRows;
+    if (command.statement() instanceof Query query) {
+      return Optional.of(new QueryRun(this, command.sql(), control).start(query, arguments, limit));
+    }
+    if (command.statement() instanceof Statement.Explain explain) {
+      MemoryTable lines =
+          new QueryRun(this, command.sql(), control)
+              .inspect(
+                  explain.query(),
+                  arguments,
+                  explain.mode() == Statement.Explain.Mode.ANALYZE,
+                  (plan, finished) -> Explanation.of(explain, plan, finished, settings().zone()));
+      return Optional.of(new MemoryResult(lines, limit));
+    }
+    QueryCompiler compiler = compiler(control);
+    control.startWaiting();
+    Optional<Result> result = Optional.empty();
+    if (command.returnsRows()) {
+      result = Optional.of(new MemoryResult(Listings.of(command, compiler), limit));
+    } else {
+      perform(command.statement(), compiler);
+    }
+    control.warn(compiler.warnings());
+    return result;
+  }
+
+  private void perform(Statement statement, QueryCompiler compiler) {
+    if (statement instanceof Statement.RefreshTable refresh) {
+      compiler.findFresh(refresh.table());
+    } else if (statement instanceof Statement.Use use) {
+      use(use.schema());
+    } else if (statement instanceof Statement.CreateView create) {
+      Namespace.View view = new Namespace.View(create, compiler.currentSchema());
+      compiler.describe(view);
+      store(view);
+    } else if (statement instanceof Statement.DropView drop) {
+      drop(drop);
+    } else if (statement instanceof Statement.ChangeSetting change) {
+      changeSettings(settings -> settings.with(change.name(), change.value()));
+    } else {
+      String name = ((Statement.ResetSettings) statement).name();
+      changeSettings(
+          settings ->
+              name == null ? initialSettings : settings.withValueFrom(initialSettings, name));
+    }
+  }
+
+  private synchronized void changeSettings(UnaryOperator<Settings> change) {
+    state = state.withSettings(change.apply(state.settings()), location);
+  }
+
+  private synchronized void store(Namespace.View view) {
+    String name = view.definition().name();
+    if (!view.definition().replace() && state.view(name) != null) {
+      throw SqlState.DUPLICATE_NAME.error(
+          "The view %s exists already. Use CREATE OR REPLACE", name);
+    }
+    state = state.withView(name, view);
+  }
+
+  private synchronized void drop(Statement.DropView drop) {
+    QualifiedName name = drop.view();
+    boolean amongViews =
+        name.schema() == null || TableName.DEFAULT_SCHEMA.equalsIgnoreCase(name.schema());
+    if (amongViews && state.view(name.name()) != null) {
+      state = state.withView(name.name(), null);
+    } else if (!drop.ifExists()) {
+      throw SqlState.UNKNOWN_TABLE.error(
+          "There is no temporary view %s%s",
+          name, Suggestions.didYouMean(name.name(), state.views().keySet()));
+    }
+  }
+
+  QueryCompiler compiler(Cancellation cancellation) {
+    return new QueryCompiler(state, log, lastQueryId, cancellation);
+  }
+
+  synchronized QueryLog.Entry record(String sql, Instant startedAt, Supplier<QueryFacts> facts) {
+    QueryLog.Entry entry = log.start(id, sql, startedAt, facts);
+    lastQueryId = OptionalLong.of(entry.id());
+    return entry;
+  }
+
+  /** Lets the worker threads end, if no other session is open. Close the results first. */
+  @Override
+  public void close() {
+    releaseWorkers.run();
+  }
+}

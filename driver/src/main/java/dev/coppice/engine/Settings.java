@@ -1,0 +1,203 @@
+package dev.coppice.engine;
+
+import dev.coppice.exec.pipeline.ExecutionSettings;
+import dev.coppice.planner.optimizer.PlannerSettings;
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.storage.catalog.CatalogOptions;
+import dev.coppice.storage.error.SqlState;
+import dev.coppice.storage.error.Suggestions;
+import dev.coppice.system.MemoryTable;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** A value for every setting, checked when it is made. It never changes. */
+public final class Settings {
+  private static final String HADOOP_PREFIX = "hadoop.";
+  private static final String MASK = "****";
+  private static final int MAX_THREADS = 1024;
+  private static final int MAX_BATCH_SIZE = 1 << 16;
+  private static final double DEFAULT_HEAP_SHARE = 0.4;
+
+  private final Map<String, String> given;
+  private final ZoneId zone;
+  private final boolean backslashEscapes;
+  private final CatalogOptions catalog;
+  private final PlannerSettings planner;
+  private final ExecutionSettings execution;
+
+  private Settings(Map<String, String> given) {
+    this.given = given;
+    checkEngine();
+    zone = SettingValues.zone(text(Setting.TIME_ZONE));
+    backslashEscapes = flag(Setting.BACKSLASH_ESCAPES);
+    catalog =
+        new CatalogOptions(
+            choice(Setting.SCHEMA_MERGE).equals("all"),
+            SettingValues.partitionTypes(text(Setting.PARTITION_TYPES)),
+            zone,
+            hadoop());
+    planner =
+        new PlannerSettings(
+            flag(Setting.DYNAMIC_PRUNING),
+            flag(Setting.BROADCAST_REUSE),
+            flag(Setting.DYNAMIC_PRUNING_BROADCAST_ONLY),
+            SettingValues.ratio(
+                Setting.DYNAMIC_PRUNING_FALLBACK_RATIO,
+                text(Setting.DYNAMIC_PRUNING_FALLBACK_RATIO)),
+            SettingValues.rules(text(Setting.EXCLUDED_RULES)),
+            flag(Setting.VALIDATE_PLANS));
+    execution =
+        new ExecutionSettings(
+            SettingValues.count(Setting.THREADS, text(Setting.THREADS), MAX_THREADS),
+            SettingValues.bytes(text(Setting.MEMORY_LIMIT)),
+            SettingValues.folder(text(Setting.TEMP_DIRECTORY)),
+            ExecutionSettings.Codegen.valueOf(choice(Setting.CODEGEN).toUpperCase(Locale.ROOT)),
+            SettingValues.count(Setting.BATCH_SIZE, text(Setting.BATCH_SIZE), MAX_BATCH_SIZE));
+  }
+
+  /** Takes values by name, and refuses an unknown name or an unfit value. */
+  public static Settings of(Map<String, String> values) {
+    Map<String, String> given = new TreeMap<>();
+    for (Map.Entry<String, String> value : values.entrySet()) {
+      given.put(knownName(value.getKey()), value.getValue());
+    }
+    return new Settings(given);
+  }
+
+  /** Puts a name in lower case, but for the part that goes to Hadoop. */
+  public static String normalize(String name) {
+    String lower = name.toLowerCase(Locale.ROOT);
+    return lower.startsWith(HADOOP_PREFIX)
+        ? HADOOP_PREFIX + name.substring(HADOOP_PREFIX.length())
+        : lower;
+  }
+
+  public static boolean isKnown(String normalizedName) {
+    for (Setting setting : Setting.values()) {
+      if (setting.key().equals(normalizedName)) {
+        return true;
+      }
+    }
+    return normalizedName.startsWith(HADOOP_PREFIX);
+  }
+
+  static String knownName(String typed) {
+    String name = normalize(typed);
+    if (!isKnown(name)) {
+      throw SqlState.BAD_SETTING.error(
+          "There is no setting %s%s",
+          typed, Suggestions.didYouMean(typed, Lists.map(List.of(Setting.values()), Setting::key)));
+    }
+    return name;
+  }
+
+  /** Hides what may be a secret: any Hadoop value, and whatever follows an engine's host. */
+  public static String masked(String name, String value) {
+    if (name.startsWith(HADOOP_PREFIX)) {
+      return MASK;
+    }
+    return name.equals(Setting.ENGINE.key())
+        ? value.replaceFirst("(?s)//.*@", "//" + MASK + "@").replaceFirst("(?s)[;?].*", ";" + MASK)
+        : value;
+  }
+
+  Settings with(String name, String value) {
+    Map<String, String> changed = new TreeMap<>(given);
+    changed.put(knownName(name), value);
+    return new Settings(changed);
+  }
+
+  /** Gives a setting the value that it has in the others. */
+  Settings withValueFrom(Settings others, String name) {
+    return with(name, others.given.getOrDefault(knownName(name), ""));
+  }
+
+  /** Lists the name, value and meaning of every setting, or of one, with secrets masked. */
+  MemoryTable show(@Nullable String name) {
+    String wanted = name == null ? null : knownName(name);
+    MemoryTable rows = new MemoryTable("key, value, description");
+    for (Setting setting : Setting.values()) {
+      if (wanted == null ? !setting.isForTests() : wanted.equals(setting.key())) {
+        rows.add(setting.key(), masked(setting.key(), text(setting)), setting.description());
+      }
+    }
+    for (String key : hadoop().keySet()) {
+      if (wanted == null || wanted.equals(HADOOP_PREFIX + key)) {
+        rows.add(HADOOP_PREFIX + key, MASK, "Passed to the Hadoop file system");
+      }
+    }
+    return rows;
+  }
+
+  public ZoneId zone() {
+    return zone;
+  }
+
+  public boolean backslashEscapes() {
+    return backslashEscapes;
+  }
+
+  CatalogOptions catalog() {
+    return catalog;
+  }
+
+  PlannerSettings planner() {
+    return planner;
+  }
+
+  ExecutionSettings execution() {
+    return execution;
+  }
+
+  private String text(Setting setting) {
+    String text = given.getOrDefault(setting.key(), "").strip();
+    if (!text.isEmpty()) {
+      return text;
+    }
+    Runtime jvm = Runtime.getRuntime();
+    return switch (setting) {
+      case TIME_ZONE -> ZoneId.systemDefault().getId();
+      case THREADS -> String.valueOf(Math.min(jvm.availableProcessors(), MAX_THREADS));
+      case MEMORY_LIMIT -> ((long) (jvm.maxMemory() * DEFAULT_HEAP_SHARE) >> 20) + "MB";
+      case TEMP_DIRECTORY -> System.getProperty("java.io.tmpdir");
+      default -> setting.defaultText();
+    };
+  }
+
+  private String choice(Setting setting) {
+    String choice = text(setting).toLowerCase(Locale.ROOT);
+    if (!setting.choices().contains(choice)) {
+      throw setting.refuse(text(setting), String.join(" or ", setting.choices()));
+    }
+    return choice;
+  }
+
+  private boolean flag(Setting setting) {
+    return choice(setting).equals("true");
+  }
+
+  private Map<String, String> hadoop() {
+    Map<String, String> hadoop = new TreeMap<>();
+    for (Map.Entry<String, String> value : given.entrySet()) {
+      if (value.getKey().startsWith(HADOOP_PREFIX) && !value.getValue().isEmpty()) {
+        hadoop.put(value.getKey().substring(HADOOP_PREFIX.length()), value.getValue());
+      }
+    }
+    return hadoop;
+  }
+
+  private void checkEngine() {
+    String engine = text(Setting.ENGINE);
+    if (engine.startsWith("sc://")) {
+      throw SqlState.UNSUPPORTED.error(
+          "An engine at sc:// needs coppice-cluster.jar, which brings the Spark Connect client");
+    }
+    if (!engine.equalsIgnoreCase(Setting.ENGINE.defaultText())) {
+      throw Setting.ENGINE.refuse(engine, "embedded, or an address such as sc://host:15002");
+    }
+  }
+}
