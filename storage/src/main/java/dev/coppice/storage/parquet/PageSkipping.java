@@ -72,7 +72,7 @@ final class PageSkipping {
         PageLocations locations = new PageLocations(source, chunk, rows);
         ColumnIndex index =
             Thrift.read(new ColumnIndex(), source.fetch(chunk.columnIndex()), "column index");
-        if (index.null_pages.size() != locations.pages()) {
+        if (!describes(index, locations.pages())) {
           throw FormatException.unreadable("its page indexes disagree on the number of pages");
         }
         List<Verdict> pages = new ArrayList<>();
@@ -85,6 +85,14 @@ final class PageSkipping {
       }
     }
     return new Verdicts(null, List.of(ofChunk));
+  }
+
+  private static boolean describes(ColumnIndex index, int pages) {
+    return index.getNull_pagesSize() == pages
+        && index.getMin_valuesSize() == pages
+        && index.getMax_valuesSize() == pages
+        && (!index.isSetNull_counts() || index.getNull_countsSize() == pages)
+        && (!index.isSetNan_counts() || index.getNan_countsSize() == pages);
   }
 
   /** Writers without statistics have marked full pages as null pages, so the count must agree. */

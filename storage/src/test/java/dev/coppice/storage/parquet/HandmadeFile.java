@@ -66,14 +66,12 @@ final class HandmadeFile {
   }
 
   HandmadeFile page(DataPageHeader data, int expandedSize, byte[] stored) throws IOException {
-    values += data.num_values;
     return add(
         new PageHeader(PageType.DATA_PAGE, expandedSize, stored.length).setData_page_header(data),
         stored);
   }
 
   HandmadeFile page(DataPageHeaderV2 data, byte[] stored) throws IOException {
-    values += data.num_values;
     return add(
         new PageHeader(PageType.DATA_PAGE_V2, stored.length, stored.length)
             .setData_page_header_v2(data),
@@ -81,6 +79,8 @@ final class HandmadeFile {
   }
 
   HandmadeFile add(PageHeader header, byte[] stored) throws IOException {
+    values += header.isSetData_page_header() ? header.data_page_header.num_values : 0;
+    values += header.isSetData_page_header_v2() ? header.data_page_header_v2.num_values : 0;
     Util.writePageHeader(header, pages);
     pages.write(stored);
     return this;

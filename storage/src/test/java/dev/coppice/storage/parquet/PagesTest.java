@@ -9,6 +9,7 @@ import static org.apache.parquet.format.FieldRepetitionType.REQUIRED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.github.luben.zstd.ZstdOutputStream;
 import dev.coppice.storage.type.Bytes;
 import dev.coppice.testdata.parquet.ParquetFile;
 import java.io.ByteArrayOutputStream;
@@ -17,6 +18,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.DataPageHeader;
@@ -65,6 +67,32 @@ class PagesTest {
   @Test
   void readsEveryMemberOfGzip() throws IOException {
     assertThat(readTwoInts(CompressionCodec.GZIP, 8, concat(gzip(ints(1)), gzip(ints(2)))))
+        .containsExactly(1L, 2L);
+  }
+
+  @Test
+  void readsZstdThatDeclaresAHugeWindow() throws IOException {
+    for (int count : List.of(50, 500_000)) {
+      ByteArrayOutputStream frame = new ByteArrayOutputStream();
+      try (ZstdOutputStream stream = new ZstdOutputStream(frame).setLong(27)) {
+        stream.write(ints(IntStream.range(0, count).map(i -> i % 3).toArray()));
+      }
+      DataPageHeader header = new DataPageHeader(count, Encoding.PLAIN, Encoding.RLE, Encoding.RLE);
+      HandmadeFile file = new HandmadeFile(REQUIRED, Type.INT32, CompressionCodec.ZSTD);
+      assertThat(read(file.page(header, 4 * count, frame.toByteArray())))
+          .hasSize(count)
+          .endsWith(2L, 0L, 1L);
+    }
+  }
+
+  @Test
+  void decompressesAPageThatIsWronglyMarkedUncompressed() throws IOException {
+    byte[] stored = gzip(ints(1, 2));
+    PageHeader header = new PageHeader(PageType.DATA_PAGE_V2, 8, stored.length);
+    header.setData_page_header_v2(
+        new DataPageHeaderV2(2, 0, 2, Encoding.PLAIN, 0, 0).setIs_compressed(false));
+    assertThat(
+            read(new HandmadeFile(REQUIRED, Type.INT32, CompressionCodec.GZIP).add(header, stored)))
         .containsExactly(1L, 2L);
   }
 

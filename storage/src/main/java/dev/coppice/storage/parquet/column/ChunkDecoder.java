@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.coppice.storage.parquet.encoding.Cursor;
 import dev.coppice.storage.parquet.encoding.FormatException;
 import dev.coppice.storage.parquet.encoding.HybridDecoder;
+import dev.coppice.storage.parquet.encoding.Presence;
 import dev.coppice.storage.parquet.encoding.ValueDecoder;
 import dev.coppice.storage.parquet.encoding.Values;
 import dev.coppice.storage.parquet.metadata.Chunk;
@@ -131,7 +132,7 @@ public final class ChunkDecoder {
   Vector readValues(int total, int @Nullable [] positions, Presence presence) {
     int count = presence.count();
     if (usesDictionary) {
-      dictionary.readIds(total, positions, count);
+      dictionary.readIds(total, positions, presence);
       if (dictionary.holdsStrings()) {
         return dictionary.toVector(presence);
       }
@@ -151,7 +152,7 @@ public final class ChunkDecoder {
       requireNonNull(conversion).apply(values, count);
     }
     if (presence.hasNulls()) {
-      values.spread(presence.slots(), count);
+      values.spread(presence);
     }
     return values.toVector(presence.size(), presence.nulls());
   }

@@ -6,6 +6,7 @@ import dev.coppice.storage.parquet.encoding.Cursor;
 import dev.coppice.storage.parquet.encoding.FormatException;
 import dev.coppice.storage.parquet.encoding.HybridDecoder;
 import dev.coppice.storage.parquet.encoding.Limit;
+import dev.coppice.storage.parquet.encoding.Presence;
 import dev.coppice.storage.parquet.encoding.Values;
 import dev.coppice.storage.parquet.page.PageHeader;
 import dev.coppice.storage.parquet.schema.Conversion;
@@ -14,7 +15,6 @@ import dev.coppice.storage.type.Layout;
 import dev.coppice.storage.vector.DictionaryVector;
 import dev.coppice.storage.vector.FlatVector;
 import dev.coppice.storage.vector.Vector;
-import java.util.Arrays;
 import org.apache.parquet.format.Encoding;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +25,6 @@ final class Dictionary {
   private @Nullable FlatVector strings;
   private HybridDecoder page = HybridDecoder.ofZeros();
   private int[] ids = {};
-  private int[] idsWithNulls = {};
 
   void clear() {
     size = -1;
@@ -74,9 +73,10 @@ final class Dictionary {
   }
 
   /** Decodes the next {@code total} ids, or only those at the positions if there are any. */
-  void readIds(int total, int @Nullable [] positions, int count) {
-    if (ids.length < count) {
-      ids = new int[count + count / 2];
+  void readIds(int total, int @Nullable [] positions, Presence presence) {
+    int count = presence.count();
+    if (ids.length < presence.size()) {
+      ids = new int[presence.size() + presence.size() / 2];
     }
     if (positions == null) {
       page.read(ids, count);
@@ -102,20 +102,11 @@ final class Dictionary {
 
   /** Returns the strings that the latest ids stand for, with NULL as the last entry. */
   Vector toVector(Presence presence) {
-    FlatVector dictionary = requireNonNull(strings);
-    if (!presence.hasNulls()) {
-      return new DictionaryVector(presence.size(), dictionary, ids, false);
+    if (presence.hasNulls()) {
+      presence.spread(ids);
+      presence.fillGaps(ids, size);
     }
-    if (idsWithNulls.length < presence.size()) {
-      idsWithNulls = new int[presence.slots().length];
-    }
-    int[] spread = idsWithNulls;
-    int[] slots = presence.slots();
-    Arrays.fill(spread, 0, presence.size(), size);
-    for (int i = 0; i < presence.count(); i++) {
-      spread[slots[i]] = ids[i];
-    }
-    return new DictionaryVector(presence.size(), dictionary, spread, true);
+    return new DictionaryVector(presence.size(), requireNonNull(strings), ids, presence.hasNulls());
   }
 
   /** Writes the values that the latest ids stand for. */

@@ -1,7 +1,9 @@
 package dev.coppice.storage.parquet.column;
 
 import dev.coppice.storage.parquet.encoding.FormatException;
+import dev.coppice.storage.parquet.encoding.Presence;
 import dev.coppice.storage.parquet.page.PageHeader;
+import dev.coppice.storage.vector.Gatherer;
 import dev.coppice.storage.vector.Vector;
 import java.util.Arrays;
 
@@ -10,6 +12,7 @@ final class FlatReader implements ColumnReader {
   private final ChunkDecoder chunk;
   private final int presentLevel;
   private final Presence presence = new Presence();
+  private final Gatherer gatherer = new Gatherer();
   private final Pieces pieces;
   private long[] bitmap = {};
   private int[] positions = {};
@@ -110,19 +113,29 @@ final class FlatReader implements ColumnReader {
     nextRow += span;
     int origin = rows[from];
     int[] picked = positions;
+    for (int i = from; i < to; i++) {
+      picked[i - from] = rows[i] - origin;
+    }
     if (chunk.definitions().skipRunOf(presentLevel, span)) {
-      for (int i = from; i < to; i++) {
-        picked[i - from] = rows[i] - origin;
-      }
       presence.setAll(to - from);
       return chunk.readValues(span, picked, presence);
     }
     bitmap = chunk.definitions().readBitmap(bitmap, span);
-    presence.clear(to - from);
+    if (to - from > span / 2) {
+      presence.setFrom(bitmap, span);
+      return gatherer.gather(chunk.readValues(presence.count(), null, presence), picked, to - from);
+    }
+    return pickAmongNulls(span, to - from);
+  }
+
+  /** A row's place among the values is the number of bits that are set before its own. */
+  private Vector pickAmongNulls(int span, int count) {
+    int[] picked = positions;
+    presence.clear(count);
     int word = 0;
     int valuesBeforeWord = 0;
-    for (int i = from; i < to; i++) {
-      int row = rows[i] - origin;
+    for (int i = 0; i < count; i++) {
+      int row = picked[i];
       for (; word < row >>> 6; word++) {
         valuesBeforeWord += Long.bitCount(bitmap[word]);
       }

@@ -1,6 +1,7 @@
 package dev.coppice.storage.parquet.column;
 
 import dev.coppice.storage.parquet.encoding.FormatException;
+import dev.coppice.storage.parquet.encoding.Presence;
 import dev.coppice.storage.parquet.page.PageHeader;
 import dev.coppice.storage.parquet.schema.Leaf;
 import dev.coppice.storage.vector.ConstantVector;

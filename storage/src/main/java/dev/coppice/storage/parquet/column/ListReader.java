@@ -1,5 +1,6 @@
 package dev.coppice.storage.parquet.column;
 
+import dev.coppice.storage.parquet.encoding.Presence;
 import dev.coppice.storage.parquet.schema.Repeated;
 import dev.coppice.storage.vector.ArrayVector;
 import dev.coppice.storage.vector.Vector;

@@ -1,5 +1,6 @@
 package dev.coppice.storage.parquet.column;
 
+import dev.coppice.storage.parquet.encoding.Presence;
 import dev.coppice.storage.vector.StructVector;
 import dev.coppice.storage.vector.Vector;
 import java.util.ArrayList;

@@ -116,37 +116,19 @@ public final class Values {
     }
   }
 
-  /** Moves the first values out to ascending slots, which leaves gaps for NULLs. */
-  public void spread(int[] slots, int count) {
+  /** Moves the first values out to the slots that are present, which leaves gaps for NULLs. */
+  public void spread(Presence presence) {
     switch (layout) {
-      case DOUBLE -> spread(doubles, slots, count);
+      case DOUBLE -> presence.spread(doubles);
       case BYTES -> {
-        spread(starts, slots, count);
-        spread(lengths, slots, count);
+        presence.spread(starts);
+        presence.spread(lengths);
       }
       case WIDE -> {
-        spread(longs, slots, count);
-        spread(highs, slots, count);
+        presence.spread(longs);
+        presence.spread(highs);
       }
-      default -> spread(longs, slots, count);
-    }
-  }
-
-  private static void spread(long[] values, int[] slots, int count) {
-    for (int i = count - 1; i >= 0; i--) {
-      values[slots[i]] = values[i];
-    }
-  }
-
-  private static void spread(double[] values, int[] slots, int count) {
-    for (int i = count - 1; i >= 0; i--) {
-      values[slots[i]] = values[i];
-    }
-  }
-
-  private static void spread(int[] values, int[] slots, int count) {
-    for (int i = count - 1; i >= 0; i--) {
-      values[slots[i]] = values[i];
+      default -> presence.spread(longs);
     }
   }
 

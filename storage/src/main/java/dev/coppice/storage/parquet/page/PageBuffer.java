@@ -26,6 +26,9 @@ final class PageBuffer {
   private static final int MAX_BLOCK_RATIO = 255;
 
   private static final int STREAM_STEP = 64 << 10;
+  private static final int ZSTD_WINDOW_OFFSET = 5;
+  private static final int ZSTD_NO_WINDOW_FLAG = 0x20;
+  private static final int ZSTD_WINDOW_OF_8_MB = 0x68;
 
   private final Supplier<Decompressor> zstd;
   private byte[] data = {};
@@ -44,7 +47,10 @@ final class PageBuffer {
       if (filled < size) {
         decompress(codec, stored, size);
       }
-    } catch (IOException | MalformedInputException | IllegalArgumentException e) {
+    } catch (IOException
+        | MalformedInputException
+        | IllegalArgumentException
+        | IndexOutOfBoundsException e) {
       throw FormatException.unreadable("a %s page is damaged (%s)", codec, e.getMessage());
     }
     if (filled != size) {
@@ -61,13 +67,7 @@ final class PageBuffer {
       case LZ4 -> olderLz4(stored, size);
       case GZIP -> stream(new GZIPInputStream(asStream(stored), 8 << 10), size);
       case BROTLI -> stream(new BrotliInputStream(asStream(stored)), size);
-      case ZSTD -> {
-        if (couldHold(stored, size)) {
-          block(zstd.get(), stored, size);
-        } else {
-          stream(new ZstdInputStream(asStream(stored)), size);
-        }
-      }
+      case ZSTD -> zstd(stored, size);
       default -> throw FormatException.unreadable("the codec %s is not supported", codec);
     }
   }
@@ -83,6 +83,25 @@ final class PageBuffer {
           codec.decompress(
               stored.data(), stored.position(), stored.remaining(), data, filled, size - filled);
     }
+  }
+
+  /**
+   * Streaming writers at the highest levels declare a window that aircompressor refuses, however
+   * small the page. A narrower one either serves as well or fails.
+   */
+  private void zstd(Cursor stored, int size) throws IOException {
+    byte[] frame = stored.data();
+    int at = stored.position() + ZSTD_WINDOW_OFFSET;
+    byte declared = frame[at];
+    if ((frame[at - 1] & ZSTD_NO_WINDOW_FLAG) == 0) {
+      frame[at] = (byte) Math.min(declared & 0xFF, ZSTD_WINDOW_OF_8_MB);
+    }
+    if (couldHold(stored, size)) {
+      block(zstd.get(), stored, size);
+    } else {
+      stream(new ZstdInputStream(asStream(stored)), size);
+    }
+    frame[at] = declared;
   }
 
   /** One codec id stands both for Hadoop's frames and, from other writers, for a bare block. */

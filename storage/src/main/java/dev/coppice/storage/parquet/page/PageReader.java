@@ -103,7 +103,9 @@ public final class PageReader {
       source.countDataPage();
     }
     PageBuffer buffer = header.isData() ? dataBuffer : dictionaryBuffer;
-    if (header.isCompressed && chunk.codec() != CompressionCodec.UNCOMPRESSED) {
+    // Early versions of Arrow marked compressed pages as uncompressed. Their sizes give them away.
+    boolean isCompressed = header.isCompressed || length != header.uncompressedBytes;
+    if (isCompressed && chunk.codec() != CompressionCodec.UNCOMPRESSED) {
       return buffer.expand(chunk.codec(), stored, header.levelBytes(), header.uncompressedBytes);
     }
     return header.isData() ? stored : buffer.expand(chunk.codec(), stored, length, length);
