@@ -305,5 +305,12 @@
         <defaultGoal>package</defaultGoal>
       </build>
     </profile>
+    <!-- The heavy connectors, and their tests against real servers. -->
+    <profile>
+      <id>cluster</id>
+      <modules>
+        <module>cluster</module>
+      </modules>
+    </profile>
   </profiles>
 </project>
