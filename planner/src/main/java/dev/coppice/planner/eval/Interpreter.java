@@ -1,27 +1,205 @@
 package dev.coppice.planner.eval;
 
-import dev.coppice.planner.expression.Column;
-import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Tentative;
+
+import dev.coppice.planner.expression.And;
+import java.util.ArrayList;
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.planner.function.Body;
 import dev.coppice.storage.type.Boxed;
+import dev.coppice.planner.expression.Call;
+import dev.coppice.planner.expression.Case;
+import dev.coppice.planner.expression.Cast;
+import dev.coppice.planner.function.cast.Casts;
+import dev.coppice.planner.expression.Coalesce;
+import dev.coppice.planner.expression.Column;
+import dev.coppice.planner.expression.Comparison;
+import dev.coppice.storage.vector.ConstantVector;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.storage.vector.Gatherer;
+import dev.coppice.planner.expression.GetField;
+import dev.coppice.planner.expression.InList;
+import dev.coppice.planner.expression.IsNull;
 import java.util.List;
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.expression.Not;
 import org.jspecify.annotations.Nullable;
+import dev.coppice.planner.expression.Or;
+import dev.coppice.planner.function.ScalarFunction;
+import java.util.Set;
+import dev.coppice.storage.error.SqlState;
+import dev.coppice.storage.vector.Vector;
 
 /**
  * Turns expressions into trees of vector kernels. {@code inputs} names the columns of the batches.
  */
 public final class Interpreter {
-  private Interpreter() {}
+  private final List<Column> inputs;
+  private final boolean remembersDictionaries;
+
+  private Interpreter(List<Column> inputs, boolean remembersDictionaries) {
+    this.inputs = inputs;
+    this.remembersDictionaries = remembersDictionaries;
+  }
 
   public static Evaluator evaluator(Expression expression, List<Column> inputs) {
-    throw new UnsupportedOperationException();
+    return new Interpreter(inputs, true).compile(expression);
   }
 
   public static Selector selector(Expression condition, List<Column> inputs) {
-    throw new UnsupportedOperationException();
+    Interpreter interpreter = new Interpreter(inputs, true);
+    List<Expression> steps = groupByColumn(And.conjuncts(condition));
+    return steps.size() <= 1
+        ? new TrueRows(interpreter.compile(condition))
+        : new NarrowingSelector(Lists.map(steps, interpreter::partial));
   }
 
   /** Computes an expression that reads no column, and returns its {@link Boxed} value. */
   public static @Nullable Object evaluateConstant(Expression expression) {
-    throw new UnsupportedOperationException();
+    if (expression instanceof Literal literal) {
+      return literal.value();
+    }
+    return new Interpreter(List.of(), false).compile(expression).evaluate(new Batch(1)).getBoxed(0);
+  }
+
+  /** Joins neighbours that test the same column, so that a dictionary answers them together. One that can throw starts a group, as it must not see the rows for which another was NULL. */
+  private static List<Expression> groupByColumn(List<Expression> conjuncts) {
+    List<Expression> groups = new ArrayList<>();
+    int first = 0;
+    while (first < conjuncts.size()) {
+      Column column = soleColumn(conjuncts.get(first));
+      int end = first + 1;
+      while (column != null && end < conjuncts.size() && column.equals(soleColumn(conjuncts.get(end))) && !conjuncts.get(end).canThrow()) {
+        end++;
+      }
+      groups.add(And.of(conjuncts.subList(first, end)));
+      first = end;
+    }
+    return groups;
+  }
+
+  /** Returns the one column whose value decides the expression's, if there is such a column. */
+  private static @Nullable Column soleColumn(Expression expression) {
+    Set<Column> columns = expression.columns();
+    return columns.size() == 1 && expression.isDeterministic() ? columns.iterator().next() : null;
+  }
+
+  private Evaluator compile(Expression expression) {
+    if (expression instanceof Column column) {
+      return new ColumnEvaluator(indexOf(column));
+    }
+    if (expression instanceof Literal literal) {
+      return new LiteralEvaluator(ConstantVector.of(literal.type(), literal.value(), 1));
+    }
+    if (expression instanceof GetField field) {
+      return new FieldEvaluator(compile(field.struct()), field.index());
+    }
+    if (expression instanceof Cast cast && bind(cast).body() == Body.IDENTITY) {
+      return compile(cast.value());
+    }
+    if (expression instanceof Call call && call.function().body() == Body.IDENTITY) {
+      return compile(call.arguments().get(0));
+    }
+    Column column = remembersDictionaries ? soleColumn(expression) : null;
+    return column == null
+        ? compileOperation(expression)
+        : new DictionaryEvaluator(
+            indexOf(column), new Interpreter(List.of(column), false).compileOperation(expression), expression.type());
+  }
+
+  private Evaluator compileOperation(Expression expression) {
+    if (expression instanceof Call call) {
+      return call(call.function(), call.arguments());
+    } else if (expression instanceof Cast cast) {
+      return call(bind(cast), cast.children());
+    } else if (expression instanceof Comparison comparison) {
+      return apply(new ComparisonKernel(comparison.operator()), comparison.children());
+    } else if (expression instanceof IsNull) {
+      return apply(new IsNullKernel(), expression.children());
+    } else if (expression instanceof Not) {
+      return apply(new NotKernel(), expression.children());
+    } else if (expression instanceof Tentative) {
+      return new TentativeEvaluator(partial(expression.children().get(0)));
+    } else if (expression instanceof InList in) {
+      return inList(in);
+    } else if (expression instanceof Case choice) {
+      return new CaseEvaluator(choice, this::partial);
+    } else if (expression instanceof Coalesce) {
+      return new CoalesceEvaluator(expression.type(), Lists.map(expression.children(), this::partial));
+    }
+    return new LogicEvaluator(expression instanceof Or, Lists.map(expression.children(), this::partial));
+  }
+
+  private Evaluator inList(InList in) {
+    if (Lists.all(in.candidates(), Literal.class::isInstance)) {
+      List<@Nullable Object> values = new ArrayList<>(in.candidates().size());
+      for (Expression candidate : in.candidates()) {
+        values.add(((Literal) candidate).value());
+      }
+      return apply(new InKernel(values), List.of(in.value()));
+    }
+    // The value is computed once, and then compared as a column of its own.
+    List<Column> operands = new ArrayList<>();
+    for (Expression operand : in.children()) {
+      operands.add(new Column(operands.size(), "", operand.type()));
+    }
+    Expression anyEqual =
+        Or.of(Lists.map(operands.subList(1, operands.size()), other -> Comparison.equal(operands.get(0), other)));
+    Evaluator test = new Interpreter(operands, false).compile(anyEqual);
+    Gatherer gatherer = new Gatherer();
+    return apply((arguments, size) -> gatherer.flatten(test.evaluate(new Batch(size, arguments))), in.children());
+  }
+
+  private Evaluator call(ScalarFunction function, List<Expression> arguments) {
+    return new KernelEvaluator(new FunctionKernel(function), compileAll(arguments), function.isDeterministic());
+  }
+
+  private Evaluator apply(Kernel kernel, List<Expression> arguments) {
+    return new KernelEvaluator(kernel, compileAll(arguments), true);
+  }
+
+  private Evaluator[] compileAll(List<Expression> expressions) {
+    Evaluator[] evaluators = new Evaluator[expressions.size()];
+    for (int i = 0; i < evaluators.length; i++) {
+      evaluators[i] = compile(expressions.get(i));
+    }
+    return evaluators;
+  }
+
+  private PartialEvaluator partial(Expression expression) {
+    List<Column> used = List.copyOf(expression.columns());
+    int[] indexes = new int[used.size()];
+    for (int i = 0; i < indexes.length; i++) {
+      indexes[i] = indexOf(used.get(i));
+    }
+    return new PartialEvaluator(
+        new Interpreter(used, remembersDictionaries).compile(expression), indexes, expression.canThrow());
+  }
+
+  private static ScalarFunction bind(Cast cast) {
+    return Casts.bind(cast.value().type(), cast.type(), cast.orNull(), cast.zone());
+  }
+
+  private int indexOf(Column column) {
+    int index = inputs.indexOf(column);
+    if (index < 0) {
+      throw SqlState.INTERNAL.error("%s is not among the inputs %s", column, inputs);
+    }
+    return index;
+  }
+
+  private record ColumnEvaluator(int index) implements Evaluator {
+    @Override
+    public Vector evaluate(Batch input) {
+      return input.column(index);
+    }
+  }
+
+  private record LiteralEvaluator(ConstantVector value) implements Evaluator {
+    @Override
+    public Vector evaluate(Batch input) {
+      return value.withSize(input.size());
+    }
   }
 }

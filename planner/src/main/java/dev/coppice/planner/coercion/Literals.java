@@ -1,0 +1,60 @@
+package dev.coppice.planner.coercion;
+
+import dev.coppice.planner.expression.Cast;
+import dev.coppice.planner.function.cast.CommonTypes;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.function.FunctionContext;
+import dev.coppice.planner.eval.Interpreter;
+import java.util.List;
+import dev.coppice.planner.expression.Literal;
+import java.time.LocalDate;
+import java.util.Locale;
+import dev.coppice.planner.function.value.Micros;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.coppice.storage.type.SimpleType;
+import java.time.ZoneOffset;
+
+/** Conversions of constants that are done while a query is analyzed. */
+final class Literals {
+  private Literals() {}
+
+  /** Computes an expression that reads no column, unless that fails. */
+  static Expression foldOrKeep(Expression constant) {
+    try {
+      return constant instanceof Literal ? constant : new Literal(Interpreter.evaluateConstant(constant), constant.type());
+    } catch (CoppiceException e) {
+      return constant;
+    }
+  }
+
+  /** Returns the same number as a literal of a narrower type, or null if there is none. */
+  static @Nullable Literal narrow(Expression wide, DataType type) {
+    if (!(wide instanceof Literal literal)) {
+      return null;
+    }
+    Expression there = foldOrKeep(new Cast(literal, type, false, ZoneOffset.UTC));
+    Expression back = foldOrKeep(new Cast(there, literal.type(), false, ZoneOffset.UTC));
+    return there instanceof Literal narrow && back instanceof Literal same && Objects.equals(same.value(), literal.value())
+        ? narrow
+        : null;
+  }
+
+  /** Reads {@code epoch}, {@code now}, {@code today}, {@code yesterday} and {@code tomorrow}. */
+  static @Nullable Literal namedMoment(String text, DataType type, FunctionContext context) {
+    String name = text.trim().toLowerCase(Locale.ROOT);
+    int day = List.of("yesterday", "today", "tomorrow").indexOf(name);
+    if (!CommonTypes.isDateOrTimestamp(type) || (day < 0 && !name.equals("now") && !name.equals("epoch"))) {
+      return null;
+    }
+    if (name.equals("epoch")) {
+      return new Literal(0L, type);
+    }
+    Literal now = new Literal(Micros.of(context.now()), SimpleType.TIMESTAMP);
+    long today = LocalDate.ofInstant(context.now(), context.zone()).toEpochDay();
+    Literal moment = day < 0 ? now : new Literal(today + day - 1, SimpleType.DATE);
+    return new Literal(Interpreter.evaluateConstant(new Cast(moment, type, false, context.zone())), type);
+  }
+}

@@ -1,0 +1,33 @@
+package dev.coppice.planner.eval;
+
+import dev.coppice.storage.vector.Batch;
+import java.util.List;
+import dev.coppice.storage.vector.Vector;
+
+/** Selects by a conjunction, testing each condition only on the rows that passed those before. */
+final class NarrowingSelector implements Selector {
+  private final List<PartialEvaluator> conditions;
+  private final Scratch scratch = new Scratch();
+
+  NarrowingSelector(List<PartialEvaluator> conditions) {
+    this.conditions = conditions;
+  }
+
+  @Override
+  public int select(Batch input, int[] selected) {
+    int count = input.size();
+    for (int step = 0; step < conditions.size() && count > 0; step++) {
+      Vector truths = conditions.get(step).evaluate(input, selected, count);
+      if (count == input.size()) {
+        count = TrueRows.find(truths, selected);
+      } else {
+        int[] kept = scratch.ints(count);
+        count = TrueRows.find(truths, kept);
+        for (int i = 0; i < count; i++) {
+          selected[i] = selected[kept[i]];
+        }
+      }
+    }
+    return count;
+  }
+}

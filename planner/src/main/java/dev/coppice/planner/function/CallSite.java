@@ -1,0 +1,174 @@
+package dev.coppice.planner.function;
+
+import java.util.ArrayList;
+import dev.coppice.storage.type.Boxed;
+import java.util.Collections;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.type.DataType;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.coppice.storage.type.SimpleType;
+import dev.coppice.storage.error.SqlState;
+import dev.coppice.planner.function.value.Zone;
+import java.time.ZoneId;
+import static java.util.stream.Collectors.joining;
+
+/**
+ * A call that is being bound: it tells a definition about the arguments, collects what the
+ * definition decides, and ends in a {@link ScalarFunction} once it is given a body.
+ */
+public final class CallSite {
+  /** What is known about the arguments before any row is read. */
+  public interface Constants {
+    /** Returns the {@link Boxed} value as the given type, or null if it is NULL or may vary. */
+    @Nullable Object valueOf(int argument, DataType type);
+
+    /** Whether the argument is written as a literal. */
+    boolean isLiteral(int argument);
+  }
+
+  private final String name;
+  private final List<DataType> types;
+  private final Constants constants;
+  private final ZoneId zone;
+  private final List<Object> settings = new ArrayList<>();
+  private DataType returnType = SimpleType.VOID;
+  private boolean deterministic = true;
+  private boolean canThrow;
+  private boolean propagatesNull = true;
+
+  public CallSite(String name, List<DataType> types, Constants constants, ZoneId zone) {
+    this.name = name;
+    this.types = new ArrayList<>(types);
+    this.constants = constants;
+    this.zone = zone;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public int count() {
+    return types.size();
+  }
+
+  public DataType type(int argument) {
+    return types.get(argument);
+  }
+
+  public List<DataType> types() {
+    return List.copyOf(types);
+  }
+
+  public boolean isLiteral(int argument) {
+    return constants.isLiteral(argument);
+  }
+
+  /** Returns an argument's {@link Boxed} value, or null if it is NULL or may vary. */
+  public @Nullable Object constant(int argument) {
+    Object value = constants.valueOf(argument, type(argument));
+    if (value != null) {
+      settings.add(List.of(argument, value));
+    }
+    return value;
+  }
+
+  /** Returns an argument that decides the result's type, and so must not vary. */
+  public Object requireConstant(int argument) {
+    Object value = constant(argument);
+    if (value == null) {
+      throw SqlState.TYPE_MISMATCH.error(
+          "Argument %d of %s must be a constant other than NULL", argument + 1, name);
+    }
+    return value;
+  }
+
+  /** Returns the session's time zone. */
+  public Zone zone() {
+    settings.add(zone);
+    return new Zone(zone);
+  }
+
+  /** Returns the zone in which a timestamp argument is read: UTC never shifts a TIMESTAMP_NTZ. */
+  public Zone zoneOf(int argument) {
+    return type(argument) == SimpleType.TIMESTAMP_NTZ ? Zone.UTC : zone();
+  }
+
+  /** Has an argument cast before the body sees it. */
+  public CallSite takes(int argument, DataType type) {
+    types.set(argument, type);
+    return this;
+  }
+
+  public CallSite takesAll(DataType type) {
+    Collections.fill(types, type);
+    return this;
+  }
+
+  public CallSite returns(DataType type) {
+    returnType = type;
+    return this;
+  }
+
+  public CallSite mayFail() {
+    return mayFailIf(true);
+  }
+
+  public CallSite mayFailIf(boolean possible) {
+    canThrow |= possible;
+    return this;
+  }
+
+  /** Hands NULL arguments to the body, instead of making the result NULL. */
+  public CallSite seesNulls() {
+    propagatesNull = false;
+    return this;
+  }
+
+  public CallSite nonDeterministic() {
+    deterministic = false;
+    return this;
+  }
+
+  /** Returns the error for arguments that the function doesn't take. */
+  public CoppiceException mismatch() {
+    return SqlState.TYPE_MISMATCH.error("%s can't be applied to %s", name, describe(types));
+  }
+
+  public static String describe(List<DataType> types) {
+    return types.stream().map(DataType::toString).collect(joining(", ", "(", ")"));
+  }
+
+  public ScalarFunction longs(Body.LongToLong body) {
+    return body(body);
+  }
+
+  public ScalarFunction longs(Body.LongsToLong body) {
+    return body(body);
+  }
+
+  public ScalarFunction doubles(Body.DoubleToDouble body) {
+    return body(body);
+  }
+
+  public ScalarFunction doubles(Body.DoublesToDouble body) {
+    return body(body);
+  }
+
+  public ScalarFunction bytes(Body.BytesToLong body) {
+    return body(body);
+  }
+
+  public ScalarFunction slices(Body.Slice body) {
+    return body(body);
+  }
+
+  public ScalarFunction rows(Body.General body) {
+    return body(body);
+  }
+
+  public ScalarFunction body(Body body) {
+    return new ScalarFunction(
+        name, types(), returnType, List.copyOf(settings), deterministic, canThrow, propagatesNull, body);
+  }
+}

@@ -1,0 +1,62 @@
+package dev.coppice.planner.function.library;
+
+import dev.coppice.planner.function.Body;
+import dev.coppice.planner.function.CallSite;
+import java.util.function.Function;
+import dev.coppice.planner.function.ScalarFunction;
+
+/**
+ * All there is to know about a function. By default it is deterministic, never fails, and gives
+ * NULL for a NULL argument. Definitions that share a name are tried in order.
+ */
+public record Definition(Signature signature, String description, Function<CallSite, ScalarFunction> binder) {
+
+  /** Starts a definition; see {@link Signature} for the notation. */
+  static Draft define(String signature, String description) {
+    return new Draft(new Signature(signature), description, false);
+  }
+
+  /** A definition that still lacks its body. */
+  record Draft(Signature signature, String description, boolean canThrow) {
+    Draft mayFail() {
+      return new Draft(signature, description, true);
+    }
+
+    /** For a function whose body or flags depend on the types, the constants or the time zone. */
+    Definition bind(Function<CallSite, ScalarFunction> binder) {
+      return new Definition(signature, description, call -> binder.apply(call.mayFailIf(canThrow)));
+    }
+
+    Definition longs(Body.LongToLong body) {
+      return body(body);
+    }
+
+    Definition longs(Body.LongsToLong body) {
+      return body(body);
+    }
+
+    Definition doubles(Body.DoubleToDouble body) {
+      return body(body);
+    }
+
+    Definition doubles(Body.DoublesToDouble body) {
+      return body(body);
+    }
+
+    Definition bytes(Body.BytesToLong body) {
+      return body(body);
+    }
+
+    Definition slices(Body.Slice body) {
+      return body(body);
+    }
+
+    Definition rows(Body.General body) {
+      return body(body);
+    }
+
+    Definition body(Body body) {
+      return bind(call -> call.body(body));
+    }
+  }
+}

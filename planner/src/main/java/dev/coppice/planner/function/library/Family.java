@@ -1,0 +1,41 @@
+package dev.coppice.planner.function.library;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** The groups of functions. They load one by one, the most used first, to keep start-up short. */
+public enum Family {
+  OPERATORS("Operators");
+
+  private final String title;
+
+  Family(String title) {
+    this.title = title;
+  }
+
+  public String title() {
+    return title;
+  }
+
+  public List<Definition> definitions() {
+    return switch (this) {
+      case OPERATORS -> Operators.DEFINITIONS;
+    };
+  }
+
+  /** Returns the definitions with this name, which are all in one family. */
+  public static List<Definition> lookUp(String name) {
+    List<Definition> found = new ArrayList<>();
+    for (Family family : values()) {
+      for (Definition definition : family.definitions()) {
+        if (definition.signature().names().contains(name)) {
+          found.add(definition);
+        }
+      }
+      if (!found.isEmpty()) {
+        break;
+      }
+    }
+    return found;
+  }
+}
