@@ -1,39 +1,39 @@
 package dev.coppice.planner.coercion;
 
-import java.util.ArrayList;
-import dev.coppice.storage.type.ArrayType;
+import dev.coppice.planner.eval.Interpreter;
 import dev.coppice.planner.expression.Call;
-import dev.coppice.planner.function.CallSite;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Cast;
-import dev.coppice.planner.function.cast.Casts;
-import dev.coppice.planner.function.cast.CommonTypes;
 import dev.coppice.planner.expression.Comparison;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.planner.function.library.Definition;
 import dev.coppice.planner.expression.Expression;
-import dev.coppice.planner.function.library.Family;
-import dev.coppice.storage.type.Field;
-import dev.coppice.planner.function.FunctionContext;
 import dev.coppice.planner.expression.GetField;
 import dev.coppice.planner.expression.InList;
-import dev.coppice.planner.eval.Interpreter;
-import dev.coppice.planner.function.value.Intervals;
-import java.util.List;
-import dev.coppice.planner.tree.Lists;
 import dev.coppice.planner.expression.Literal;
-import dev.coppice.storage.type.MapType;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+import dev.coppice.planner.function.CallSite;
+import dev.coppice.planner.function.FunctionContext;
 import dev.coppice.planner.function.ScalarFunction;
-import java.util.Set;
+import dev.coppice.planner.function.cast.Casts;
+import dev.coppice.planner.function.cast.CommonTypes;
+import dev.coppice.planner.function.library.Definition;
+import dev.coppice.planner.function.library.Family;
 import dev.coppice.planner.function.library.Signature;
-import dev.coppice.storage.type.SimpleType;
+import dev.coppice.planner.function.value.Intervals;
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.SqlState;
-import dev.coppice.storage.type.StructType;
 import dev.coppice.storage.error.Suggestions;
+import dev.coppice.storage.type.ArrayType;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Field;
+import dev.coppice.storage.type.MapType;
+import dev.coppice.storage.type.SimpleType;
+import dev.coppice.storage.type.StructType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Builds well-typed expressions, adding the casts that ANSI mode implies or failing with class 42.
@@ -95,16 +95,22 @@ public final class Expressions {
 
   private Expression bind(Definition definition, List<Expression> arguments, List<DataType> types) {
     Signature signature = definition.signature();
-    CallSite site = new CallSite(signature.name(), types, new ConstantArguments(this, arguments), context.zone());
+    CallSite site =
+        new CallSite(
+            signature.name(), types, new ConstantArguments(this, arguments), context.zone());
     DataType declared = signature.returnType();
-    ScalarFunction function = definition.binder().apply(declared == null ? site : site.returns(declared));
+    ScalarFunction function =
+        definition.binder().apply(declared == null ? site : site.returns(declared));
     return new Call(function, convertAll(arguments, function.parameterTypes()));
   }
 
-  private static CoppiceException unsuitable(String name, List<DataType> given, List<Signature> signatures) {
+  private static CoppiceException unsuitable(
+      String name, List<DataType> given, List<Signature> signatures) {
     return SqlState.TYPE_MISMATCH.error(
         "%s can't be applied to %s. Call it as %s",
-        name, CallSite.describe(given), String.join(" or ", Lists.map(signatures, Signature::toString)));
+        name,
+        CallSite.describe(given),
+        String.join(" or ", Lists.map(signatures, Signature::toString)));
   }
 
   /** CAST, or TRY_CAST. Returns the value itself if it has the type already. */
@@ -159,7 +165,8 @@ public final class Expressions {
             .orElseThrow(
                 () ->
                     SqlState.TYPE_MISMATCH.error(
-                        "%s needs values of one type, but has %s", place, CallSite.describe(Lists.distinct(types))));
+                        "%s needs values of one type, but has %s",
+                        place, CallSite.describe(Lists.distinct(types))));
     return Lists.map(values, value -> convert(value, common));
   }
 
@@ -180,12 +187,15 @@ public final class Expressions {
       throw SqlState.TYPE_MISMATCH.error("Maps can't be compared with %s", operator);
     }
     int subject = operands.get(0) instanceof Literal ? operands.size() - 1 : 0;
-    if (!(unified.get(subject) instanceof Cast cast && cast.isLossless() && cast.value() == operands.get(subject))) {
+    if (!(unified.get(subject) instanceof Cast cast
+        && cast.isLossless()
+        && cast.value() == operands.get(subject))) {
       return unified;
     }
     List<Expression> narrowed = new ArrayList<>(unified.size());
     for (Expression operand : unified) {
-      Expression narrow = narrowed.size() == subject ? cast.value() : Literals.narrow(operand, cast.value().type());
+      Expression narrow =
+          narrowed.size() == subject ? cast.value() : Literals.narrow(operand, cast.value().type());
       if (narrow == null) {
         return unified;
       }
@@ -203,7 +213,8 @@ public final class Expressions {
             "CASE");
     List<Case.When> typed = new ArrayList<>();
     for (Case.When branch : branches) {
-      typed.add(new Case.When(coerce(branch.condition(), SimpleType.BOOLEAN), results.get(typed.size())));
+      typed.add(
+          new Case.When(coerce(branch.condition(), SimpleType.BOOLEAN), results.get(typed.size())));
     }
     return new Case(typed, results.get(branches.size()));
   }
@@ -217,7 +228,8 @@ public final class Expressions {
       return new GetField(value, fieldIndex(struct, name));
     }
     if (type instanceof ArrayType array && array.element() instanceof StructType struct) {
-      return call("array_field", value, Literal.of(struct.fields().get(fieldIndex(struct, name)).name()));
+      return call(
+          "array_field", value, Literal.of(struct.fields().get(fieldIndex(struct, name)).name()));
     }
     if (type instanceof MapType) {
       return call("[]", value, Literal.of(name));
@@ -232,7 +244,8 @@ public final class Expressions {
     List<String> names = Lists.map(struct.fields(), Field::name);
     int matches = Lists.filter(names, name::equalsIgnoreCase).size();
     if (matches == 0) {
-      throw SqlState.UNKNOWN_COLUMN.error("%s has no field %s%s", struct, name, Suggestions.didYouMean(name, names));
+      throw SqlState.UNKNOWN_COLUMN.error(
+          "%s has no field %s%s", struct, name, Suggestions.didYouMean(name, names));
     }
     if (matches > 1) {
       throw SqlState.AMBIGUOUS_NAME.error("%s has more than one field %s", struct, name);
@@ -251,7 +264,9 @@ public final class Expressions {
       Intervals.Typed interval = Intervals.parseAmounts(amountsAndUnits);
       return new Literal(interval.value(), interval.type());
     } catch (ArithmeticException e) {
-      throw SqlState.OUT_OF_RANGE.error("The interval '%s' is too long", amountsAndUnits).causedBy(e);
+      throw SqlState.OUT_OF_RANGE
+          .error("The interval '%s' is too long", amountsAndUnits)
+          .causedBy(e);
     }
   }
 }

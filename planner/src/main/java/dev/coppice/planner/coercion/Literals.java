@@ -1,21 +1,21 @@
 package dev.coppice.planner.coercion;
 
+import dev.coppice.planner.eval.Interpreter;
 import dev.coppice.planner.expression.Cast;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.function.FunctionContext;
 import dev.coppice.planner.function.cast.CommonTypes;
+import dev.coppice.planner.function.value.Micros;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.type.DataType;
-import dev.coppice.planner.expression.Expression;
-import dev.coppice.planner.function.FunctionContext;
-import dev.coppice.planner.eval.Interpreter;
-import java.util.List;
-import dev.coppice.planner.expression.Literal;
-import java.time.LocalDate;
-import java.util.Locale;
-import dev.coppice.planner.function.value.Micros;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.coppice.storage.type.SimpleType;
+import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Conversions of constants that are done while a query is analyzed. */
 final class Literals {
@@ -24,7 +24,9 @@ final class Literals {
   /** Computes an expression that reads no column, unless that fails. */
   static Expression foldOrKeep(Expression constant) {
     try {
-      return constant instanceof Literal ? constant : new Literal(Interpreter.evaluateConstant(constant), constant.type());
+      return constant instanceof Literal
+          ? constant
+          : new Literal(Interpreter.evaluateConstant(constant), constant.type());
     } catch (CoppiceException e) {
       return constant;
     }
@@ -37,7 +39,9 @@ final class Literals {
     }
     Expression there = foldOrKeep(new Cast(literal, type, false, ZoneOffset.UTC));
     Expression back = foldOrKeep(new Cast(there, literal.type(), false, ZoneOffset.UTC));
-    return there instanceof Literal narrow && back instanceof Literal same && Objects.equals(same.value(), literal.value())
+    return there instanceof Literal narrow
+            && back instanceof Literal same
+            && Objects.equals(same.value(), literal.value())
         ? narrow
         : null;
   }
@@ -46,7 +50,8 @@ final class Literals {
   static @Nullable Literal namedMoment(String text, DataType type, FunctionContext context) {
     String name = text.trim().toLowerCase(Locale.ROOT);
     int day = List.of("yesterday", "today", "tomorrow").indexOf(name);
-    if (!CommonTypes.isDateOrTimestamp(type) || (day < 0 && !name.equals("now") && !name.equals("epoch"))) {
+    if (!CommonTypes.isDateOrTimestamp(type)
+        || (day < 0 && !name.equals("now") && !name.equals("epoch"))) {
       return null;
     }
     if (name.equals("epoch")) {
@@ -55,6 +60,7 @@ final class Literals {
     Literal now = new Literal(Micros.of(context.now()), SimpleType.TIMESTAMP);
     long today = LocalDate.ofInstant(context.now(), context.zone()).toEpochDay();
     Literal moment = day < 0 ? now : new Literal(today + day - 1, SimpleType.DATE);
-    return new Literal(Interpreter.evaluateConstant(new Cast(moment, type, false, context.zone())), type);
+    return new Literal(
+        Interpreter.evaluateConstant(new Cast(moment, type, false, context.zone())), type);
   }
 }

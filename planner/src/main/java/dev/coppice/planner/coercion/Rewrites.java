@@ -1,59 +1,93 @@
 package dev.coppice.planner.coercion;
 
-import dev.coppice.storage.type.ArrayType;
+import static dev.coppice.planner.coercion.Rewrite.define;
+import static java.util.stream.Collectors.joining;
+
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Coalesce;
 import dev.coppice.planner.expression.Comparison;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.DecimalType;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.IsNull;
-import java.util.List;
 import dev.coppice.planner.expression.Literal;
-import java.util.Locale;
-import dev.coppice.storage.type.MapType;
 import dev.coppice.planner.expression.Not;
+import dev.coppice.storage.type.ArrayType;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.DecimalType;
+import dev.coppice.storage.type.MapType;
 import dev.coppice.storage.type.SimpleType;
 import dev.coppice.storage.type.StructType;
-import static java.util.stream.Collectors.joining;
-
-import static dev.coppice.planner.coercion.Rewrite.define;
+import java.util.List;
+import java.util.Locale;
 
 /** The conditionals, the casts named after types, and what is constant for a whole query. */
 final class Rewrites {
   static final List<Rewrite> ALL =
       List.of(
-          define("coalesce|nvl|ifnull(ANY...)", "The first argument that is not NULL.",
-              (sql, name, values) -> values.size() == 1 ? values.get(0) : new Coalesce(sql.unify(values, name))),
-          define("if(BOOLEAN condition, ANY then, ANY otherwise)", "Chooses between two values.",
+          define(
+              "coalesce|nvl|ifnull(ANY...)",
+              "The first argument that is not NULL.",
+              (sql, name, values) ->
+                  values.size() == 1 ? values.get(0) : new Coalesce(sql.unify(values, name))),
+          define(
+              "if(BOOLEAN condition, ANY then, ANY otherwise)",
+              "Chooses between two values.",
               (sql, name, values) -> choose(sql, values.get(0), values.get(1), values.get(2))),
-          define("nvl2(ANY value, ANY present, ANY absent)", "Chooses by whether a value is NULL.",
-              (sql, name, values) -> choose(sql, new Not(new IsNull(values.get(0))), values.get(1), values.get(2))),
-          define("nullif(ANY value, ANY unwanted)", "NULL if the two are equal, or else the first.",
+          define(
+              "nvl2(ANY value, ANY present, ANY absent)",
+              "Chooses by whether a value is NULL.",
+              (sql, name, values) ->
+                  choose(sql, new Not(new IsNull(values.get(0))), values.get(1), values.get(2))),
+          define(
+              "nullif(ANY value, ANY unwanted)",
+              "NULL if the two are equal, or else the first.",
               (sql, name, values) -> nullIf(sql, values.get(0), values.get(1))),
-          define("nullifzero(ANY)", "NULL in place of zero.",
+          define(
+              "nullifzero(ANY)",
+              "NULL in place of zero.",
               (sql, name, values) -> nullIf(sql, values.get(0), Literal.ofInt(0))),
-          define("zeroifnull(ANY)", "Zero in place of NULL.",
+          define(
+              "zeroifnull(ANY)",
+              "Zero in place of NULL.",
               (sql, name, values) -> sql.call("coalesce", values.get(0), Literal.ofInt(0))),
-          define("isnull(ANY) -> BOOLEAN", "Whether a value is NULL.", (sql, name, values) -> new IsNull(values.get(0))),
-          define("isnotnull(ANY) -> BOOLEAN", "Whether a value is not NULL.",
+          define(
+              "isnull(ANY) -> BOOLEAN",
+              "Whether a value is NULL.",
+              (sql, name, values) -> new IsNull(values.get(0))),
+          define(
+              "isnotnull(ANY) -> BOOLEAN",
+              "Whether a value is not NULL.",
               (sql, name, values) -> new Not(new IsNull(values.get(0)))),
-          define("equal_null(ANY, ANY) -> BOOLEAN", "Equality in which NULL equals NULL, as `<=>`.",
-              (sql, name, values) -> sql.compare(Comparison.Operator.NOT_DISTINCT, values.get(0), values.get(1))),
-          define("boolean|tinyint|smallint|int|bigint|float|double|decimal|string|binary|date|timestamp(ANY)",
+          define(
+              "equal_null(ANY, ANY) -> BOOLEAN",
+              "Equality in which NULL equals NULL, as `<=>`.",
+              (sql, name, values) ->
+                  sql.compare(Comparison.Operator.NOT_DISTINCT, values.get(0), values.get(1))),
+          define(
+              "boolean|tinyint|smallint|int|bigint|float|double|decimal|string|binary|date|timestamp(ANY)",
               "Casts to the type of that name.",
               (sql, name, values) -> sql.cast(values.get(0), typeNamed(name), false)),
-          define("typeof(ANY) -> STRING", "The name of a value's type.",
+          define(
+              "typeof(ANY) -> STRING",
+              "The name of a value's type.",
               (sql, name, values) -> Literal.of(typeName(values.get(0).type()))),
-          define("current_date|curdate() -> DATE", "The day on which the query started.",
+          define(
+              "current_date|curdate() -> DATE",
+              "The day on which the query started.",
               (sql, name, values) -> sql.typedLiteral(SimpleType.DATE, "now")),
-          define("current_timestamp|now() -> TIMESTAMP", "The moment at which the query started.",
+          define(
+              "current_timestamp|now() -> TIMESTAMP",
+              "The moment at which the query started.",
               (sql, name, values) -> sql.typedLiteral(SimpleType.TIMESTAMP, "now")),
-          define("localtimestamp() -> TIMESTAMP_NTZ", "What the clock showed when the query started.",
+          define(
+              "localtimestamp() -> TIMESTAMP_NTZ",
+              "What the clock showed when the query started.",
               (sql, name, values) -> sql.typedLiteral(SimpleType.TIMESTAMP_NTZ, "now")),
-          define("current_timezone() -> STRING", "The `time_zone` setting.",
+          define(
+              "current_timezone() -> STRING",
+              "The `time_zone` setting.",
               (sql, name, values) -> Literal.of(sql.context().zone().getId())),
-          define("unix_timestamp([ANY time], [STRING pattern]) -> BIGINT",
+          define(
+              "unix_timestamp([ANY time], [STRING pattern]) -> BIGINT",
               "As `to_unix_timestamp`. With no argument, the second in which the query started.",
               (sql, name, values) ->
                   values.isEmpty()
@@ -62,16 +96,22 @@ final class Rewrites {
 
   private Rewrites() {}
 
-  private static Expression choose(Expressions sql, Expression condition, Expression result, Expression otherwise) {
+  private static Expression choose(
+      Expressions sql, Expression condition, Expression result, Expression otherwise) {
     return sql.caseWhen(List.of(new Case.When(condition, result)), otherwise);
   }
 
   private static Expression nullIf(Expressions sql, Expression value, Expression unwanted) {
-    return Case.ifThenElse(sql.compare(Comparison.Operator.EQUAL, value, unwanted), Literal.nullOf(value.type()), value);
+    return Case.ifThenElse(
+        sql.compare(Comparison.Operator.EQUAL, value, unwanted),
+        Literal.nullOf(value.type()),
+        value);
   }
 
   private static DataType typeNamed(String name) {
-    return name.equals("decimal") ? new DecimalType(10, 0) : SimpleType.valueOf(name.toUpperCase(Locale.ROOT));
+    return name.equals("decimal")
+        ? new DecimalType(10, 0)
+        : SimpleType.valueOf(name.toUpperCase(Locale.ROOT));
   }
 
   /** Types are in lower case, and fields keep their own. */

@@ -1,10 +1,9 @@
 package dev.coppice.planner.eval;
 
-import java.util.Arrays;
 import dev.coppice.storage.type.Bytes;
 import dev.coppice.storage.vector.BytesVector;
+import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** A fixed set of strings, probed without copying them. */
 final class BytesSet {
@@ -38,7 +37,8 @@ final class BytesSet {
       hash = hash * 31 + data[i];
     }
     int slot = (hash * 0x9E3779B9) >>> Integer.numberOfLeadingZeros(slots.length - 1);
-    while (slots[slot] != null && !Arrays.equals(slots[slot], 0, slots[slot].length, data, start, end)) {
+    while (slots[slot] != null
+        && !Arrays.equals(slots[slot], 0, slots[slot].length, data, start, end)) {
       slot = (slot + 1) & (slots.length - 1);
     }
     return slot;

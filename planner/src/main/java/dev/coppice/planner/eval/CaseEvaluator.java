@@ -1,13 +1,13 @@
 package dev.coppice.planner.eval;
 
-import java.util.ArrayList;
-import dev.coppice.storage.vector.Batch;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Expression;
-import java.util.function.Function;
-import java.util.List;
+import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.LongVector;
 import dev.coppice.storage.vector.Vector;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
 
 /** Deals the rows out among the branches of a CASE, and merges what each branch computes. */
 final class CaseEvaluator implements Evaluator {
@@ -21,7 +21,9 @@ final class CaseEvaluator implements Evaluator {
 
   CaseEvaluator(Case choice, Function<Expression, PartialEvaluator> compiler) {
     for (Case.When when : choice.branches()) {
-      branches.add(new Branch(compiler.apply(when.condition()), compiler.apply(when.result()), new Scratch()));
+      branches.add(
+          new Branch(
+              compiler.apply(when.condition()), compiler.apply(when.result()), new Scratch()));
     }
     otherwise = compiler.apply(choice.otherwise());
     merger = new Merger(choice.type());
@@ -35,7 +37,11 @@ final class CaseEvaluator implements Evaluator {
     for (int i = 0; i < branches.size() && count > 0; i++) {
       Branch branch = branches.get(i);
       int[] taken = branch.rows.ints(count);
-      int matches = split((LongVector) truths.flatten(branch.condition.evaluate(input, open, count)), open, taken);
+      int matches =
+          split(
+              (LongVector) truths.flatten(branch.condition.evaluate(input, open, count)),
+              open,
+              taken);
       count -= matches;
       if (matches > 0) {
         merger.add(branch.result.evaluate(input, taken, matches), taken);

@@ -1,10 +1,10 @@
 package dev.coppice.planner.eval;
 
-import java.util.ArrayList;
-import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.type.DataType;
-import java.util.List;
+import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.Vector;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Asks each operand only about the rows that are still NULL. */
 final class CoalesceEvaluator implements Evaluator {

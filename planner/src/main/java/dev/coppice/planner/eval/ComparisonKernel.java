@@ -1,6 +1,6 @@
 package dev.coppice.planner.eval;
 
-import java.util.Arrays;
+import dev.coppice.planner.expression.Comparison.Operator;
 import dev.coppice.storage.type.Boxed;
 import dev.coppice.storage.vector.BytesVector;
 import dev.coppice.storage.vector.DoubleVector;
@@ -8,10 +8,11 @@ import dev.coppice.storage.vector.FlatVector;
 import dev.coppice.storage.vector.LongVector;
 import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.WideVector;
+import java.util.Arrays;
 
-import dev.coppice.planner.expression.Comparison.Operator;
-
-/** Compares two vectors. Numbers are compared by arithmetic alone, so no branch can be mispredicted. */
+/**
+ * Compares two vectors. Numbers are compared by arithmetic alone, so no branch can be mispredicted.
+ */
 final class ComparisonKernel implements Kernel {
   private final boolean nullSafe;
 
@@ -28,7 +29,8 @@ final class ComparisonKernel implements Kernel {
     nullSafe = operator == Operator.NOT_DISTINCT;
     equality = operator.isEquality() || operator == Operator.NOT_EQUAL;
     swapped = operator == Operator.GREATER || operator == Operator.LESS_OR_EQUAL;
-    inverted = operator.isEquality() || operator == Operator.LESS || operator == Operator.GREATER ? 0 : 1;
+    inverted =
+        operator.isEquality() || operator == Operator.LESS || operator == Operator.GREATER ? 0 : 1;
   }
 
   @Override
@@ -141,7 +143,8 @@ final class ComparisonKernel implements Kernel {
     int bStart = b.starts()[j];
     int bEnd = bStart + b.lengths()[j];
     return equality
-        ? aEnd - aStart == bEnd - bStart && Arrays.equals(a.data(), aStart, aEnd, b.data(), bStart, bEnd)
+        ? aEnd - aStart == bEnd - bStart
+            && Arrays.equals(a.data(), aStart, aEnd, b.data(), bStart, bEnd)
         : Arrays.compareUnsigned(a.data(), aStart, aEnd, b.data(), bStart, bEnd) < 0;
   }
 

@@ -1,13 +1,13 @@
 package dev.coppice.planner.eval;
 
-import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.DictionaryVector;
 import dev.coppice.storage.vector.FlatVector;
-import org.jspecify.annotations.Nullable;
 import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.VectorBuilder;
+import org.jspecify.annotations.Nullable;
 
 /** Computes an expression of one column once for each entry of that column's dictionary. */
 final class DictionaryEvaluator implements Evaluator {

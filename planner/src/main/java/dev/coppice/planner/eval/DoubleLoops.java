@@ -1,15 +1,20 @@
 package dev.coppice.planner.eval;
 
 import dev.coppice.planner.function.Body;
-import org.jspecify.annotations.Nullable;
 import dev.coppice.planner.function.ScalarFunction;
+import org.jspecify.annotations.Nullable;
 
 /** The four operators on doubles, in loops that the JIT turns into vector instructions. */
 final class DoubleLoops {
   private DoubleLoops() {}
 
   static void apply(
-      Body.DoubleOperator operator, double[] a, double[] b, boolean @Nullable [] nulls, double[] out, int size) {
+      Body.DoubleOperator operator,
+      double[] a,
+      double[] b,
+      boolean @Nullable [] nulls,
+      double[] out,
+      int size) {
     switch (operator) {
       case ADD -> {
         for (int row = 0; row < size; row++) {

@@ -1,12 +1,11 @@
 package dev.coppice.planner.eval;
 
-import dev.coppice.storage.vector.FlatVector;
-import dev.coppice.storage.vector.LongVector;
-import org.jspecify.annotations.Nullable;
-import dev.coppice.storage.vector.Vector;
-
 import dev.coppice.planner.function.Body.Exact;
 import dev.coppice.planner.function.Body.Exact.Formula;
+import dev.coppice.storage.vector.FlatVector;
+import dev.coppice.storage.vector.LongVector;
+import dev.coppice.storage.vector.Vector;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sums and products of integers and decimals with no test for each row: one quick pass bounds the
@@ -32,14 +31,17 @@ final class ExactLoops {
       return withConstant(body, first.flatten(left), leftFactor, 0, 0, result);
     }
     if (Scratch.isConstant(right)) {
-      return withConstant(body, first.flatten(left), leftFactor, right.getLong(0), rightFactor, result);
+      return withConstant(
+          body, first.flatten(left), leftFactor, right.getLong(0), rightFactor, result);
     }
     if (Scratch.isConstant(left)) {
-      return withConstant(body, first.flatten(right), rightFactor, left.getLong(0), leftFactor, result);
+      return withConstant(
+          body, first.flatten(right), rightFactor, left.getLong(0), leftFactor, result);
     }
     LongVector a = (LongVector) first.flatten(left);
     LongVector b = (LongVector) second.flatten(right);
-    if (body.limit() != Exact.UNCHECKED && !fits(body, bound(a), leftFactor, bound(b), rightFactor)) {
+    if (body.limit() != Exact.UNCHECKED
+        && !fits(body, bound(a), leftFactor, bound(b), rightFactor)) {
       return null;
     }
     long[] out = result.longs(size);
@@ -52,7 +54,12 @@ final class ExactLoops {
   }
 
   private static @Nullable FlatVector withConstant(
-      Exact body, FlatVector operand, long factor, long constant, long constantFactor, Scratch result) {
+      Exact body,
+      FlatVector operand,
+      long factor,
+      long constant,
+      long constantFactor,
+      Scratch result) {
     LongVector vector = (LongVector) operand;
     if (body.limit() != Exact.UNCHECKED
         && !fits(body, bound(vector), factor, Math.abs((double) constant), constantFactor)) {
@@ -68,7 +75,8 @@ final class ExactLoops {
     return new LongVector(size, out, vector.nulls());
   }
 
-  private static boolean fits(Exact body, double left, long leftFactor, double right, long rightFactor) {
+  private static boolean fits(
+      Exact body, double left, long leftFactor, double right, long rightFactor) {
     double greatest =
         body.formula() == Formula.PRODUCT
             ? left * right

@@ -27,6 +27,7 @@ final class FieldEvaluator implements Evaluator {
       return field;
     }
     int size = input.size();
-    return gatherer.gather(field, structs instanceof DictionaryVector coded ? coded.ids() : zeros.ints(size), size);
+    return gatherer.gather(
+        field, structs instanceof DictionaryVector coded ? coded.ids() : zeros.ints(size), size);
   }
 }

@@ -1,15 +1,15 @@
 package dev.coppice.planner.eval;
 
 import dev.coppice.planner.function.Body;
+import dev.coppice.planner.function.Row;
+import dev.coppice.planner.function.ScalarFunction;
 import dev.coppice.storage.vector.BytesVector;
 import dev.coppice.storage.vector.DoubleVector;
 import dev.coppice.storage.vector.FlatVector;
 import dev.coppice.storage.vector.LongVector;
-import org.jspecify.annotations.Nullable;
-import dev.coppice.planner.function.Row;
-import dev.coppice.planner.function.ScalarFunction;
 import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.VectorBuilder;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a function's body over vectors, in the tightest loop that its shape allows. */
 final class FunctionKernel implements Kernel {
@@ -77,7 +77,8 @@ final class FunctionKernel implements Kernel {
     return new LongVector(size, out, nulls);
   }
 
-  private FlatVector doubles(Body.DoublesToDouble body, FlatVector left, FlatVector right, int size) {
+  private FlatVector doubles(
+      Body.DoublesToDouble body, FlatVector left, FlatVector right, int size) {
     double[] a = ((DoubleVector) left).values();
     double[] b = ((DoubleVector) right).values();
     boolean[] nulls = result.eitherNull(left, right, size);
@@ -102,7 +103,8 @@ final class FunctionKernel implements Kernel {
     for (int row = 0; row < size; row++) {
       if (!text.isNull(row)) {
         int start = text.starts()[row];
-        long slice = body.apply(text.data(), start, start + text.lengths()[row], others.moveTo(row));
+        long slice =
+            body.apply(text.data(), start, start + text.lengths()[row], others.moveTo(row));
         starts[row] = Body.Slice.start(slice);
         lengths[row] = Body.Slice.length(slice);
       }

@@ -1,17 +1,17 @@
 package dev.coppice.planner.eval;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import dev.coppice.storage.type.Boxed;
 import dev.coppice.storage.vector.BytesVector;
 import dev.coppice.storage.vector.DoubleVector;
 import dev.coppice.storage.vector.FlatVector;
-import java.util.List;
 import dev.coppice.storage.vector.LongVector;
-import org.jspecify.annotations.Nullable;
+import dev.coppice.storage.vector.Vector;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import dev.coppice.storage.vector.Vector;
+import org.jspecify.annotations.Nullable;
 
 /** Looks values up among constants, in a time that doesn't grow with their number. */
 final class InKernel implements Kernel {

@@ -1,35 +1,34 @@
 package dev.coppice.planner.eval;
 
-import dev.coppice.planner.expression.Tentative;
-
 import dev.coppice.planner.expression.And;
-import java.util.ArrayList;
-import dev.coppice.storage.vector.Batch;
-import dev.coppice.planner.function.Body;
-import dev.coppice.storage.type.Boxed;
 import dev.coppice.planner.expression.Call;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Cast;
-import dev.coppice.planner.function.cast.Casts;
 import dev.coppice.planner.expression.Coalesce;
 import dev.coppice.planner.expression.Column;
 import dev.coppice.planner.expression.Comparison;
-import dev.coppice.storage.vector.ConstantVector;
 import dev.coppice.planner.expression.Expression;
-import dev.coppice.storage.vector.Gatherer;
 import dev.coppice.planner.expression.GetField;
 import dev.coppice.planner.expression.InList;
 import dev.coppice.planner.expression.IsNull;
-import java.util.List;
-import dev.coppice.planner.tree.Lists;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Not;
-import org.jspecify.annotations.Nullable;
 import dev.coppice.planner.expression.Or;
+import dev.coppice.planner.expression.Tentative;
+import dev.coppice.planner.function.Body;
 import dev.coppice.planner.function.ScalarFunction;
-import java.util.Set;
+import dev.coppice.planner.function.cast.Casts;
+import dev.coppice.planner.tree.Lists;
 import dev.coppice.storage.error.SqlState;
+import dev.coppice.storage.type.Boxed;
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.ConstantVector;
+import dev.coppice.storage.vector.Gatherer;
 import dev.coppice.storage.vector.Vector;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns expressions into trees of vector kernels. {@code inputs} names the columns of the batches.
@@ -63,14 +62,20 @@ public final class Interpreter {
     return new Interpreter(List.of(), false).compile(expression).evaluate(new Batch(1)).getBoxed(0);
   }
 
-  /** Joins neighbours that test the same column, so that a dictionary answers them together. One that can throw starts a group, as it must not see the rows for which another was NULL. */
+  /**
+   * Joins neighbours that test the same column, so that a dictionary answers them together. One
+   * that can throw starts a group, as it must not see the rows for which another was NULL.
+   */
   private static List<Expression> groupByColumn(List<Expression> conjuncts) {
     List<Expression> groups = new ArrayList<>();
     int first = 0;
     while (first < conjuncts.size()) {
       Column column = soleColumn(conjuncts.get(first));
       int end = first + 1;
-      while (column != null && end < conjuncts.size() && column.equals(soleColumn(conjuncts.get(end))) && !conjuncts.get(end).canThrow()) {
+      while (column != null
+          && end < conjuncts.size()
+          && column.equals(soleColumn(conjuncts.get(end)))
+          && !conjuncts.get(end).canThrow()) {
         end++;
       }
       groups.add(And.of(conjuncts.subList(first, end)));
@@ -105,7 +110,9 @@ public final class Interpreter {
     return column == null
         ? compileOperation(expression)
         : new DictionaryEvaluator(
-            indexOf(column), new Interpreter(List.of(column), false).compileOperation(expression), expression.type());
+            indexOf(column),
+            new Interpreter(List.of(column), false).compileOperation(expression),
+            expression.type());
   }
 
   private Evaluator compileOperation(Expression expression) {
@@ -126,9 +133,11 @@ public final class Interpreter {
     } else if (expression instanceof Case choice) {
       return new CaseEvaluator(choice, this::partial);
     } else if (expression instanceof Coalesce) {
-      return new CoalesceEvaluator(expression.type(), Lists.map(expression.children(), this::partial));
+      return new CoalesceEvaluator(
+          expression.type(), Lists.map(expression.children(), this::partial));
     }
-    return new LogicEvaluator(expression instanceof Or, Lists.map(expression.children(), this::partial));
+    return new LogicEvaluator(
+        expression instanceof Or, Lists.map(expression.children(), this::partial));
   }
 
   private Evaluator inList(InList in) {
@@ -145,14 +154,20 @@ public final class Interpreter {
       operands.add(new Column(operands.size(), "", operand.type()));
     }
     Expression anyEqual =
-        Or.of(Lists.map(operands.subList(1, operands.size()), other -> Comparison.equal(operands.get(0), other)));
+        Or.of(
+            Lists.map(
+                operands.subList(1, operands.size()),
+                other -> Comparison.equal(operands.get(0), other)));
     Evaluator test = new Interpreter(operands, false).compile(anyEqual);
     Gatherer gatherer = new Gatherer();
-    return apply((arguments, size) -> gatherer.flatten(test.evaluate(new Batch(size, arguments))), in.children());
+    return apply(
+        (arguments, size) -> gatherer.flatten(test.evaluate(new Batch(size, arguments))),
+        in.children());
   }
 
   private Evaluator call(ScalarFunction function, List<Expression> arguments) {
-    return new KernelEvaluator(new FunctionKernel(function), compileAll(arguments), function.isDeterministic());
+    return new KernelEvaluator(
+        new FunctionKernel(function), compileAll(arguments), function.isDeterministic());
   }
 
   private Evaluator apply(Kernel kernel, List<Expression> arguments) {
@@ -174,7 +189,9 @@ public final class Interpreter {
       indexes[i] = indexOf(used.get(i));
     }
     return new PartialEvaluator(
-        new Interpreter(used, remembersDictionaries).compile(expression), indexes, expression.canThrow());
+        new Interpreter(used, remembersDictionaries).compile(expression),
+        indexes,
+        expression.canThrow());
   }
 
   private static ScalarFunction bind(Cast cast) {

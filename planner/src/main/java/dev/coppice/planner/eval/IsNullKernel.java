@@ -1,9 +1,9 @@
 package dev.coppice.planner.eval;
 
-import java.util.Arrays;
 import dev.coppice.storage.vector.FlatVector;
 import dev.coppice.storage.vector.LongVector;
 import dev.coppice.storage.vector.Vector;
+import java.util.Arrays;
 
 /** Tests for NULL. */
 final class IsNullKernel implements Kernel {

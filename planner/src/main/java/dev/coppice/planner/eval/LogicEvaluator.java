@@ -1,18 +1,20 @@
 package dev.coppice.planner.eval;
 
-import java.util.Arrays;
 import dev.coppice.storage.vector.Batch;
-import java.util.List;
 import dev.coppice.storage.vector.LongVector;
-import org.jspecify.annotations.Nullable;
 import dev.coppice.storage.vector.Vector;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** AND and OR in three-valued logic. A row is settled by the first false, or the first true. */
 final class LogicEvaluator implements Evaluator {
   /** Gathering the open rows pays only when they are fewer than one in this many. */
   private static final int SPARSE = 4;
 
-  /** XOR with this makes an operand 1 where it settles a row, and turns that back into the answer. */
+  /**
+   * XOR with this makes an operand 1 where it settles a row, and turns that back into the answer.
+   */
   private final long flip;
 
   private final List<PartialEvaluator> operands;

@@ -1,14 +1,14 @@
 package dev.coppice.planner.eval;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.DoubleVector;
-import java.util.List;
 import dev.coppice.storage.vector.LongVector;
-import org.jspecify.annotations.Nullable;
 import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.VectorBuilder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Puts values that were computed for different rows into one vector. A later piece overwrites. */
 final class Merger {
@@ -47,7 +47,9 @@ final class Merger {
     if (allLongs) {
       return new LongVector(size, scatterLongs(), scatterNulls());
     }
-    return type.isFloating() ? new DoubleVector(size, scatterDoubles(), scatterNulls()) : copyRows();
+    return type.isFloating()
+        ? new DoubleVector(size, scatterDoubles(), scatterNulls())
+        : copyRows();
   }
 
   private long[] scatterLongs() {

@@ -1,8 +1,8 @@
 package dev.coppice.planner.eval;
 
 import dev.coppice.storage.vector.Batch;
-import java.util.List;
 import dev.coppice.storage.vector.Vector;
+import java.util.List;
 
 /** Selects by a conjunction, testing each condition only on the rows that passed those before. */
 final class NarrowingSelector implements Selector {

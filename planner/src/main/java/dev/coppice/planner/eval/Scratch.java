@@ -1,14 +1,14 @@
 package dev.coppice.planner.eval;
 
-import java.util.Arrays;
 import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.ConstantVector;
 import dev.coppice.storage.vector.DoubleVector;
 import dev.coppice.storage.vector.FlatVector;
 import dev.coppice.storage.vector.Gatherer;
 import dev.coppice.storage.vector.LongVector;
-import org.jspecify.annotations.Nullable;
 import dev.coppice.storage.vector.Vector;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Arrays that one kernel reuses from batch to batch. They hold whatever was left in them. */
 final class Scratch {

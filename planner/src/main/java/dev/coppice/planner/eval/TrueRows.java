@@ -4,10 +4,12 @@ import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.DictionaryVector;
 import dev.coppice.storage.vector.FlatVector;
 import dev.coppice.storage.vector.LongVector;
-import org.jspecify.annotations.Nullable;
 import dev.coppice.storage.vector.Vector;
+import org.jspecify.annotations.Nullable;
 
-/** Selects the rows where a boolean is true. Each row is written, and only a true one is counted. */
+/**
+ * Selects the rows where a boolean is true. Each row is written, and only a true one is counted.
+ */
 final class TrueRows implements Selector {
   private final Evaluator condition;
 
@@ -53,7 +55,8 @@ final class TrueRows implements Selector {
     return count;
   }
 
-  private static int findCoded(long[] values, boolean @Nullable [] nulls, int[] ids, int[] selected, int size) {
+  private static int findCoded(
+      long[] values, boolean @Nullable [] nulls, int[] ids, int[] selected, int size) {
     int count = 0;
     if (nulls == null) {
       for (int row = 0; row < size; row++) {

@@ -1,16 +1,16 @@
 package dev.coppice.planner.function;
 
-import java.math.BigDecimal;
 import dev.coppice.storage.type.Boxed;
 import dev.coppice.storage.type.Bytes;
+import dev.coppice.storage.type.Layout;
 import dev.coppice.storage.vector.BytesBuilder;
 import dev.coppice.storage.vector.BytesVector;
 import dev.coppice.storage.vector.DoubleBuilder;
-import dev.coppice.storage.type.Layout;
-import java.util.List;
 import dev.coppice.storage.vector.LongBuilder;
-import org.jspecify.annotations.Nullable;
 import dev.coppice.storage.vector.VectorBuilder;
+import java.math.BigDecimal;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a function computes. Any body can {@link #write} one row; the nested shapes also let kernels
@@ -100,7 +100,8 @@ public interface Body {
     default void write(Row row, VectorBuilder out) {
       BytesVector text = (BytesVector) row.flat(0);
       int start = text.starts()[row.position(0)];
-      ((LongBuilder) out).appendLong(apply(text.data(), start, start + text.lengths()[row.position(0)]));
+      ((LongBuilder) out)
+          .appendLong(apply(text.data(), start, start + text.lengths()[row.position(0)]));
     }
   }
 

@@ -1,17 +1,18 @@
 package dev.coppice.planner.function;
 
-import java.util.ArrayList;
-import dev.coppice.storage.type.Boxed;
-import java.util.Collections;
+import static java.util.stream.Collectors.joining;
+
+import dev.coppice.planner.function.value.Zone;
 import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.SqlState;
+import dev.coppice.storage.type.Boxed;
 import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.SimpleType;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.coppice.storage.type.SimpleType;
-import dev.coppice.storage.error.SqlState;
-import dev.coppice.planner.function.value.Zone;
-import java.time.ZoneId;
-import static java.util.stream.Collectors.joining;
 
 /**
  * A call that is being bound: it tells a definition about the arguments, collects what the
@@ -169,6 +170,13 @@ public final class CallSite {
 
   public ScalarFunction body(Body body) {
     return new ScalarFunction(
-        name, types(), returnType, List.copyOf(settings), deterministic, canThrow, propagatesNull, body);
+        name,
+        types(),
+        returnType,
+        List.copyOf(settings),
+        deterministic,
+        canThrow,
+        propagatesNull,
+        body);
   }
 }

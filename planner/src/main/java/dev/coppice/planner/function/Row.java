@@ -1,16 +1,17 @@
 package dev.coppice.planner.function;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
+import static java.util.Objects.requireNonNull;
+
 import dev.coppice.storage.type.Boxed;
 import dev.coppice.storage.type.Bytes;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.DecimalType;
 import dev.coppice.storage.vector.FlatVector;
+import dev.coppice.storage.vector.Vector;
+import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.coppice.storage.vector.Vector;
-import static java.util.Objects.requireNonNull;
 
 /** The arguments of a call, seen one row at a time. It belongs to one thread. */
 public final class Row {

@@ -1,14 +1,13 @@
 package dev.coppice.planner.function;
 
 import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.SqlState;
 import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.SimpleType;
+import dev.coppice.storage.vector.VectorBuilder;
+import java.time.DateTimeException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.coppice.storage.type.SimpleType;
-import dev.coppice.storage.error.SqlState;
-import dev.coppice.storage.vector.VectorBuilder;
-
-import java.time.DateTimeException;
 
 /**
  * A function bound to the types of its arguments. Two are equal when they compute the same thing.
@@ -60,7 +59,14 @@ public record ScalarFunction(
                 fast.formula(), fast.leftFactor(), fast.rightFactor(), fast.limit(), this::tryWrite)
             : this::tryWrite;
     return new ScalarFunction(
-        name, parameterTypes, returnType, settings, isDeterministic, false, propagatesNull, lenient);
+        name,
+        parameterTypes,
+        returnType,
+        settings,
+        isDeterministic,
+        false,
+        propagatesNull,
+        lenient);
   }
 
   private void tryWrite(Row row, VectorBuilder out) {

@@ -1,23 +1,23 @@
 package dev.coppice.planner.function;
 
-import java.util.ArrayList;
+import dev.coppice.planner.function.value.DateTimeText;
+import dev.coppice.planner.function.value.Intervals;
+import dev.coppice.planner.function.value.Micros;
 import dev.coppice.storage.type.ArrayType;
 import dev.coppice.storage.type.Boxed;
-import java.util.Collections;
 import dev.coppice.storage.type.DataType;
-import dev.coppice.planner.function.value.DateTimeText;
 import dev.coppice.storage.type.DecimalType;
 import dev.coppice.storage.type.Field;
 import dev.coppice.storage.type.IntervalType;
-import dev.coppice.planner.function.value.Intervals;
-import java.util.List;
 import dev.coppice.storage.type.MapType;
-import dev.coppice.planner.function.value.Micros;
-import org.jspecify.annotations.Nullable;
 import dev.coppice.storage.type.SimpleType;
 import dev.coppice.storage.type.StructType;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Writes values as {@code getString} shows them. */
 public final class ValueText {
@@ -56,7 +56,8 @@ public final class ValueText {
         parts.add(inner(item, array.element(), zone));
       } else if (type instanceof MapType map) {
         List<?> entry = (List<?>) item;
-        parts.add(inner(entry.get(0), map.key(), zone) + ":" + inner(entry.get(1), map.value(), zone));
+        parts.add(
+            inner(entry.get(0), map.key(), zone) + ":" + inner(entry.get(1), map.value(), zone));
       } else {
         Field field = ((StructType) type).fields().get(parts.size());
         parts.add("\"" + field.name() + "\":" + inner(item, field.type(), zone));

@@ -1,17 +1,17 @@
 package dev.coppice.planner.function.cast;
 
+import static dev.coppice.storage.type.SimpleType.STRING;
+import static dev.coppice.storage.type.SimpleType.VOID;
+
 import dev.coppice.planner.function.Body;
 import dev.coppice.planner.function.CallSite;
-import dev.coppice.storage.type.DataType;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.coppice.planner.function.ScalarFunction;
 import dev.coppice.storage.error.SqlState;
+import dev.coppice.storage.type.DataType;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-
-import static dev.coppice.storage.type.SimpleType.VOID;
-import static dev.coppice.storage.type.SimpleType.STRING;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** CAST and TRY_CAST, as functions of one argument. */
 public final class Casts {

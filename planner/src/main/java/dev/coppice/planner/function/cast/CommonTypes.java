@@ -1,28 +1,28 @@
 package dev.coppice.planner.function.cast;
 
-import java.util.ArrayList;
+import static dev.coppice.storage.type.SimpleType.BIGINT;
+import static dev.coppice.storage.type.SimpleType.DATE;
+import static dev.coppice.storage.type.SimpleType.DOUBLE;
+import static dev.coppice.storage.type.SimpleType.STRING;
+import static dev.coppice.storage.type.SimpleType.TIMESTAMP;
+import static dev.coppice.storage.type.SimpleType.TIMESTAMP_NTZ;
+import static dev.coppice.storage.type.SimpleType.VOID;
+
+import dev.coppice.planner.function.value.Decimals;
+import dev.coppice.planner.function.value.Integers;
+import dev.coppice.planner.function.value.Intervals;
 import dev.coppice.storage.type.ArrayType;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.DecimalType;
-import dev.coppice.planner.function.value.Decimals;
 import dev.coppice.storage.type.Field;
-import dev.coppice.planner.function.value.Integers;
 import dev.coppice.storage.type.IntervalType;
-import dev.coppice.planner.function.value.Intervals;
-import java.util.List;
 import dev.coppice.storage.type.MapType;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.coppice.storage.type.SimpleType;
 import dev.coppice.storage.type.StructType;
-
-import static dev.coppice.storage.type.SimpleType.VOID;
-import static dev.coppice.storage.type.SimpleType.BIGINT;
-import static dev.coppice.storage.type.SimpleType.DOUBLE;
-import static dev.coppice.storage.type.SimpleType.STRING;
-import static dev.coppice.storage.type.SimpleType.DATE;
-import static dev.coppice.storage.type.SimpleType.TIMESTAMP;
-import static dev.coppice.storage.type.SimpleType.TIMESTAMP_NTZ;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Spark's ANSI rules for the type that several values share. */
 public final class CommonTypes {

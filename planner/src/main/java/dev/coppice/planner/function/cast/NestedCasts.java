@@ -1,25 +1,25 @@
 package dev.coppice.planner.function.cast;
 
-import dev.coppice.storage.vector.ArrayBuilder;
-import java.util.ArrayList;
-import dev.coppice.storage.type.ArrayType;
-import dev.coppice.storage.vector.ArrayVector;
 import dev.coppice.planner.function.Body;
 import dev.coppice.planner.function.CallSite;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.Field;
-import java.util.List;
-import dev.coppice.storage.type.MapType;
-import org.jspecify.annotations.Nullable;
 import dev.coppice.planner.function.Row;
 import dev.coppice.planner.function.ScalarFunction;
-import dev.coppice.storage.vector.StructBuilder;
+import dev.coppice.storage.type.ArrayType;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Field;
+import dev.coppice.storage.type.MapType;
 import dev.coppice.storage.type.StructType;
+import dev.coppice.storage.vector.ArrayBuilder;
+import dev.coppice.storage.vector.ArrayVector;
+import dev.coppice.storage.vector.StructBuilder;
 import dev.coppice.storage.vector.StructVector;
 import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.VectorBuilder;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Conversions of arrays, maps and structs, part by part. */
 final class NestedCasts {
@@ -35,7 +35,8 @@ final class NestedCasts {
     List<ScalarFunction> casts = new ArrayList<>();
     for (int i = 0; i < sources.size(); i++) {
       ScalarFunction cast = Casts.find(sources.get(i), targets.get(i), orNull, zone);
-      if (cast == null || (orNull && from instanceof MapType map && keyMayFail(map, (MapType) to))) {
+      if (cast == null
+          || (orNull && from instanceof MapType map && keyMayFail(map, (MapType) to))) {
         return null;
       }
       call.mayFailIf(cast.canThrow());

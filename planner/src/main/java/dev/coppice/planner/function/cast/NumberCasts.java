@@ -1,18 +1,18 @@
 package dev.coppice.planner.function.cast;
 
-import java.math.BigDecimal;
+import static dev.coppice.storage.type.SimpleType.BOOLEAN;
+import static dev.coppice.storage.type.SimpleType.DOUBLE;
+import static dev.coppice.storage.type.SimpleType.FLOAT;
+
 import dev.coppice.planner.function.Body;
+import dev.coppice.planner.function.Body.Exact;
 import dev.coppice.planner.function.CallSite;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.DecimalType;
+import dev.coppice.planner.function.ScalarFunction;
 import dev.coppice.planner.function.value.Decimals;
 import dev.coppice.planner.function.value.Integers;
-import dev.coppice.planner.function.ScalarFunction;
-
-import static dev.coppice.storage.type.SimpleType.BOOLEAN;
-import static dev.coppice.storage.type.SimpleType.FLOAT;
-import static dev.coppice.storage.type.SimpleType.DOUBLE;
-import dev.coppice.planner.function.Body.Exact;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.DecimalType;
+import java.math.BigDecimal;
 
 /** Conversions among numbers and booleans. */
 final class NumberCasts {
@@ -52,7 +52,8 @@ final class NumberCasts {
     if (to == FLOAT) {
       return (Body.General) row -> (double) row.getDecimal(0).floatValue();
     }
-    Body.LongToDouble narrow = value -> scale == 0 ? (double) value : Decimals.toDouble(value, scale);
+    Body.LongToDouble narrow =
+        value -> scale == 0 ? (double) value : Decimals.toDouble(value, scale);
     Body.General wide = row -> row.getDecimal(0).doubleValue();
     return new Body.ByWidth(narrow, wide);
   }
@@ -73,7 +74,8 @@ final class NumberCasts {
     long max = Decimals.maxLong(to);
     if (shift >= 0) {
       boolean safe = fits && from.precision() + shift <= DecimalType.MAX_LONG_PRECISION;
-      return call.body(new Exact(Exact.Formula.SCALE, factor, 0, safe ? Exact.UNCHECKED : max, exact));
+      return call.body(
+          new Exact(Exact.Formula.SCALE, factor, 0, safe ? Exact.UNCHECKED : max, exact));
     }
     Body.LongToLong rounded =
         value -> {

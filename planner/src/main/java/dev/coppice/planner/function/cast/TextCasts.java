@@ -1,36 +1,36 @@
 package dev.coppice.planner.function.cast;
 
-import dev.coppice.storage.type.ArrayType;
-import java.math.BigDecimal;
-import dev.coppice.planner.function.Body;
-import dev.coppice.planner.function.CallSite;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.planner.function.value.DateTimeText;
-import dev.coppice.storage.type.DecimalType;
-import dev.coppice.planner.function.value.Decimals;
-import dev.coppice.planner.function.value.Integers;
-import dev.coppice.storage.type.IntervalType;
-import dev.coppice.planner.function.value.Intervals;
-import java.util.List;
-import java.util.Locale;
-import dev.coppice.storage.type.MapType;
-import org.jspecify.annotations.Nullable;
-import dev.coppice.planner.function.ScalarFunction;
-import dev.coppice.storage.type.SimpleType;
-import dev.coppice.storage.error.SqlState;
-import java.nio.charset.StandardCharsets;
-import java.util.StringJoiner;
-import dev.coppice.storage.type.StructType;
-import java.util.function.ToLongFunction;
-import dev.coppice.planner.function.ValueText;
-import dev.coppice.planner.function.value.Zone;
-import java.time.ZoneId;
-
-import static dev.coppice.storage.type.SimpleType.VOID;
+import static dev.coppice.storage.type.SimpleType.BINARY;
 import static dev.coppice.storage.type.SimpleType.BOOLEAN;
 import static dev.coppice.storage.type.SimpleType.FLOAT;
-import static dev.coppice.storage.type.SimpleType.BINARY;
+import static dev.coppice.storage.type.SimpleType.VOID;
+
+import dev.coppice.planner.function.Body;
+import dev.coppice.planner.function.CallSite;
+import dev.coppice.planner.function.ScalarFunction;
+import dev.coppice.planner.function.ValueText;
+import dev.coppice.planner.function.value.DateTimeText;
+import dev.coppice.planner.function.value.Decimals;
+import dev.coppice.planner.function.value.Integers;
+import dev.coppice.planner.function.value.Intervals;
+import dev.coppice.planner.function.value.Zone;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.SqlState;
+import dev.coppice.storage.type.ArrayType;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.DecimalType;
+import dev.coppice.storage.type.IntervalType;
+import dev.coppice.storage.type.MapType;
+import dev.coppice.storage.type.SimpleType;
+import dev.coppice.storage.type.StructType;
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Locale;
+import java.util.StringJoiner;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Conversions to and from STRING. */
 final class TextCasts {
@@ -56,14 +56,21 @@ final class TextCasts {
       return ValueText.of(value, type, zone);
     }
     StringJoiner text =
-        type instanceof ArrayType ? new StringJoiner(", ", "[", "]") : new StringJoiner(", ", "{", "}");
+        type instanceof ArrayType
+            ? new StringJoiner(", ", "[", "]")
+            : new StringJoiner(", ", "{", "}");
     for (int i = 0; i < items.size(); i++) {
       if (type instanceof MapType map) {
         List<?> entry = (List<?>) items.get(i);
-        text.add(format(entry.get(0), map.key(), zone) + " -> " + format(entry.get(1), map.value(), zone));
+        text.add(
+            format(entry.get(0), map.key(), zone)
+                + " -> "
+                + format(entry.get(1), map.value(), zone));
       } else {
         DataType item =
-            type instanceof ArrayType array ? array.element() : ((StructType) type).fields().get(i).type();
+            type instanceof ArrayType array
+                ? array.element()
+                : ((StructType) type).fields().get(i).type();
         text.add(format(items.get(i), item, zone));
       }
     }

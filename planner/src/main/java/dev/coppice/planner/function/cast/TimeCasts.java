@@ -1,24 +1,24 @@
 package dev.coppice.planner.function.cast;
 
-import java.math.BigDecimal;
+import static dev.coppice.storage.type.SimpleType.DATE;
+import static dev.coppice.storage.type.SimpleType.FLOAT;
+import static dev.coppice.storage.type.SimpleType.TIMESTAMP;
+
 import dev.coppice.planner.function.Body;
 import dev.coppice.planner.function.CallSite;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.DecimalType;
+import dev.coppice.planner.function.ScalarFunction;
 import dev.coppice.planner.function.value.Decimals;
 import dev.coppice.planner.function.value.Integers;
-import dev.coppice.storage.type.IntervalType;
 import dev.coppice.planner.function.value.Intervals;
 import dev.coppice.planner.function.value.Micros;
-import org.jspecify.annotations.Nullable;
-import java.math.RoundingMode;
-import dev.coppice.planner.function.ScalarFunction;
 import dev.coppice.planner.function.value.Zone;
-
-import static dev.coppice.storage.type.SimpleType.FLOAT;
-import static dev.coppice.storage.type.SimpleType.DATE;
-import static dev.coppice.storage.type.SimpleType.TIMESTAMP;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.DecimalType;
+import dev.coppice.storage.type.IntervalType;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** Conversions of dates, timestamps and intervals, among themselves and with numbers. */
 final class TimeCasts {
@@ -30,7 +30,8 @@ final class TimeCasts {
     }
     if (from == TIMESTAMP && to.isNumeric()) {
       return to.isFloating()
-          ? call.body((Body.LongToDouble) micros -> to == FLOAT ? (float) (micros / 1e6) : micros / 1e6)
+          ? call.body(
+              (Body.LongToDouble) micros -> to == FLOAT ? (float) (micros / 1e6) : micros / 1e6)
           : toExact(call, to, Micros.PER_SECOND, RoundingMode.FLOOR);
     }
     if (from.isNumeric() && to == TIMESTAMP) {
@@ -45,7 +46,10 @@ final class TimeCasts {
           .rows(
               row ->
                   Integers.within(
-                      row.getDecimal(0).multiply(size).setScale(0, RoundingMode.HALF_UP).longValueExact(),
+                      row.getDecimal(0)
+                          .multiply(size)
+                          .setScale(0, RoundingMode.HALF_UP)
+                          .longValueExact(),
                       Intervals.max(interval)));
     }
     return null;
@@ -70,11 +74,15 @@ final class TimeCasts {
       return call.longs(seconds -> TimeUnit.SECONDS.toMicros(seconds));
     }
     return from.isFloating()
-        ? call.mayFail().body((Body.DoubleToLong) seconds -> NumberCasts.truncate(seconds * 1e6, Long.MAX_VALUE))
-        : call.mayFail().rows(row -> row.getDecimal(0).movePointRight(6).toBigInteger().longValueExact());
+        ? call.mayFail()
+            .body(
+                (Body.DoubleToLong) seconds -> NumberCasts.truncate(seconds * 1e6, Long.MAX_VALUE))
+        : call.mayFail()
+            .rows(row -> row.getDecimal(0).movePointRight(6).toBigInteger().longValueExact());
   }
 
-  private static @Nullable ScalarFunction fromInterval(CallSite call, IntervalType from, DataType to) {
+  private static @Nullable ScalarFunction fromInterval(
+      CallSite call, IntervalType from, DataType to) {
     if (to instanceof IntervalType target && from.countsMonths() == target.countsMonths()) {
       long size = Intervals.size(target.last());
       return target.last().compareTo(from.last()) >= 0
@@ -100,6 +108,8 @@ final class TimeCasts {
     }
     long max = Integers.max(to);
     return call.longs(
-        value -> Integers.within(mode == RoundingMode.FLOOR ? Math.floorDiv(value, unit) : value / unit, max));
+        value ->
+            Integers.within(
+                mode == RoundingMode.FLOOR ? Math.floorDiv(value, unit) : value / unit, max));
   }
 }

@@ -1,23 +1,23 @@
 package dev.coppice.planner.function.library;
 
-import dev.coppice.planner.function.Body;
-import dev.coppice.planner.function.CallSite;
-import dev.coppice.planner.function.cast.CommonTypes;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.DecimalType;
-import dev.coppice.planner.function.value.Integers;
-import dev.coppice.storage.type.IntervalType;
-import dev.coppice.planner.function.value.Intervals;
-import dev.coppice.storage.type.Layout;
-import dev.coppice.planner.function.ScalarFunction;
-
-import static dev.coppice.storage.type.SimpleType.VOID;
-import static dev.coppice.storage.type.SimpleType.FLOAT;
 import static dev.coppice.storage.type.SimpleType.DOUBLE;
+import static dev.coppice.storage.type.SimpleType.FLOAT;
 import static dev.coppice.storage.type.SimpleType.STRING;
+import static dev.coppice.storage.type.SimpleType.VOID;
+
+import dev.coppice.planner.function.Body;
 import dev.coppice.planner.function.Body.DoubleOperator;
 import dev.coppice.planner.function.Body.Exact;
 import dev.coppice.planner.function.Body.Exact.Formula;
+import dev.coppice.planner.function.CallSite;
+import dev.coppice.planner.function.ScalarFunction;
+import dev.coppice.planner.function.cast.CommonTypes;
+import dev.coppice.planner.function.value.Integers;
+import dev.coppice.planner.function.value.Intervals;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.DecimalType;
+import dev.coppice.storage.type.IntervalType;
+import dev.coppice.storage.type.Layout;
 
 /** Chooses the types of an arithmetic operator, and computes it for integers and floating point. */
 final class Arithmetic {
@@ -56,7 +56,10 @@ final class Arithmetic {
     }
     long max = Integers.max(type);
     Body.LongsToLong checked = (a, b) -> Integers.within(Math.multiplyExact(a, b), max);
-    return call.takesAll(type).returns(type).mayFail().body(new Exact(Formula.PRODUCT, 1, 1, max, checked));
+    return call.takesAll(type)
+        .returns(type)
+        .mayFail()
+        .body(new Exact(Formula.PRODUCT, 1, 1, max, checked));
   }
 
   static ScalarFunction divide(CallSite call) {
@@ -71,7 +74,10 @@ final class Arithmetic {
   }
 
   static ScalarFunction quotient(CallSite call) {
-    DataType type = TimeArithmetic.applies(call) ? CommonTypes.of(call.type(0), call.type(1)) : operandType(call);
+    DataType type =
+        TimeArithmetic.applies(call)
+            ? CommonTypes.of(call.type(0), call.type(1))
+            : operandType(call);
     if (type instanceof DecimalType) {
       return DecimalArithmetic.quotient(call);
     }
@@ -115,8 +121,10 @@ final class Arithmetic {
       return call.doubles(x -> onlyNegatives ? Math.abs(x) : -x);
     }
     if (type.layout() == Layout.WIDE) {
-      Body.General exact = row -> onlyNegatives ? row.getDecimal(0).abs() : row.getDecimal(0).negate();
-      return call.body(onlyNegatives ? exact : new Exact(Formula.SCALE, -1, 0, Long.MAX_VALUE, exact));
+      Body.General exact =
+          row -> onlyNegatives ? row.getDecimal(0).abs() : row.getDecimal(0).negate();
+      return call.body(
+          onlyNegatives ? exact : new Exact(Formula.SCALE, -1, 0, Long.MAX_VALUE, exact));
     }
     long max =
         type instanceof IntervalType interval
@@ -157,8 +165,11 @@ final class Arithmetic {
     return common;
   }
 
-  private static ScalarFunction floating(CallSite call, DataType type, Body.DoublesToDouble operator) {
+  private static ScalarFunction floating(
+      CallSite call, DataType type, Body.DoublesToDouble operator) {
     call.takesAll(type).returns(type);
-    return type == FLOAT ? call.doubles((a, b) -> (float) operator.apply(a, b)) : call.body(operator);
+    return type == FLOAT
+        ? call.doubles((a, b) -> (float) operator.apply(a, b))
+        : call.body(operator);
   }
 }

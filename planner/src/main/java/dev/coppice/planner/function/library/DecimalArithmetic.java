@@ -1,22 +1,22 @@
 package dev.coppice.planner.function.library;
 
-import java.math.BigDecimal;
-import dev.coppice.planner.function.Body;
-import dev.coppice.planner.function.CallSite;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.DecimalType;
-import dev.coppice.planner.function.value.Decimals;
-import dev.coppice.storage.type.Layout;
-import dev.coppice.storage.vector.LongBuilder;
-import java.math.RoundingMode;
-import dev.coppice.planner.function.Row;
-import dev.coppice.planner.function.ScalarFunction;
-import dev.coppice.storage.type.SimpleType;
-
 import static dev.coppice.planner.function.value.Decimals.wholeDigits;
 import static dev.coppice.storage.type.DecimalType.MAX_LONG_PRECISION;
+
+import dev.coppice.planner.function.Body;
 import dev.coppice.planner.function.Body.Exact;
 import dev.coppice.planner.function.Body.Exact.Formula;
+import dev.coppice.planner.function.CallSite;
+import dev.coppice.planner.function.Row;
+import dev.coppice.planner.function.ScalarFunction;
+import dev.coppice.planner.function.value.Decimals;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.DecimalType;
+import dev.coppice.storage.type.Layout;
+import dev.coppice.storage.type.SimpleType;
+import dev.coppice.storage.vector.LongBuilder;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 
 /** The operators on decimals, with Spark's rules for the precision and scale of each result. */
 final class DecimalArithmetic {
@@ -29,7 +29,10 @@ final class DecimalArithmetic {
     int whole = Math.max(wholeDigits(left), wholeDigits(right)) + 1;
     DecimalType type = result(call, whole, scale);
     Body.General exact =
-        row -> Decimals.fit(row.getDecimal(0).add(sign > 0 ? row.getDecimal(1) : row.getDecimal(1).negate()), type);
+        row ->
+            Decimals.fit(
+                row.getDecimal(0).add(sign > 0 ? row.getDecimal(1) : row.getDecimal(1).negate()),
+                type);
     if (type.scale() != scale || Math.abs(left.scale() - right.scale()) > MAX_LONG_PRECISION) {
       return call.body(exact);
     }
@@ -62,7 +65,8 @@ final class DecimalArithmetic {
             ((LongBuilder) out).appendWide(high, low);
           }
         };
-    return call.body(dropped > 0 ? careful : new Exact(Formula.PRODUCT, 1, 1, limit(type), careful));
+    return call.body(
+        dropped > 0 ? careful : new Exact(Formula.PRODUCT, 1, 1, limit(type), careful));
   }
 
   static ScalarFunction divide(CallSite call) {
@@ -72,7 +76,9 @@ final class DecimalArithmetic {
     DecimalType type = result(call, wholeDigits(left) + right.scale(), scale);
     int shift = type.scale() + right.scale() - left.scale();
     Body.General exact =
-        row -> Decimals.fit(row.getDecimal(0).divide(divisor(row), type.scale(), RoundingMode.HALF_UP), type);
+        row ->
+            Decimals.fit(
+                row.getDecimal(0).divide(divisor(row), type.scale(), RoundingMode.HALF_UP), type);
     long small = Decimals.powerOfTen(MAX_LONG_PRECISION - 1);
     return call.mayFailIf(Arithmetic.mayDivideByZero(call))
         .body(

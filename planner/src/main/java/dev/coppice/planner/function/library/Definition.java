@@ -2,14 +2,15 @@ package dev.coppice.planner.function.library;
 
 import dev.coppice.planner.function.Body;
 import dev.coppice.planner.function.CallSite;
-import java.util.function.Function;
 import dev.coppice.planner.function.ScalarFunction;
+import java.util.function.Function;
 
 /**
  * All there is to know about a function. By default it is deterministic, never fails, and gives
  * NULL for a NULL argument. Definitions that share a name are tried in order.
  */
-public record Definition(Signature signature, String description, Function<CallSite, ScalarFunction> binder) {
+public record Definition(
+    Signature signature, String description, Function<CallSite, ScalarFunction> binder) {
 
   /** Starts a definition; see {@link Signature} for the notation. */
   static Draft define(String signature, String description) {

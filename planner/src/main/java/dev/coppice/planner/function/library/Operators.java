@@ -1,9 +1,9 @@
 package dev.coppice.planner.function.library;
 
+import static dev.coppice.planner.function.library.Definition.define;
+
 import dev.coppice.planner.function.Body;
 import java.util.List;
-
-import static dev.coppice.planner.function.library.Definition.define;
 
 /** The arithmetic operators. */
 final class Operators {
@@ -13,11 +13,13 @@ final class Operators {
               .bind(call -> Arithmetic.add(call, 1)),
           define("-(ANY, ANY)", "Subtracts. Two dates or timestamps give an interval.")
               .bind(call -> Arithmetic.add(call, -1)),
-          define("*(ANY, ANY)", "Multiplies numbers, or an interval by a number.").bind(Arithmetic::multiply),
+          define("*(ANY, ANY)", "Multiplies numbers, or an interval by a number.")
+              .bind(Arithmetic::multiply),
           define("/(ANY, ANY)", "Divides. Integers give a DOUBLE.").bind(Arithmetic::divide),
           define("%|mod(ANY, ANY)", "The remainder, with the sign of the dividend.")
               .bind(call -> Arithmetic.remainder(call, false)),
-          define("div(ANY, ANY) -> BIGINT", "Divides, dropping the fraction.").bind(Arithmetic::quotient),
+          define("div(ANY, ANY) -> BIGINT", "Divides, dropping the fraction.")
+              .bind(Arithmetic::quotient),
           define("negative(ANY)", "Changes the sign of a number or an interval, as `-x` does.")
               .bind(call -> Arithmetic.changeSign(call, false)),
           define("positive(ANY)", "Returns a number or an interval as it is, as `+x` does.")

@@ -1,14 +1,14 @@
 package dev.coppice.planner.function.library;
 
-import java.util.ArrayList;
-import dev.coppice.storage.type.ArrayType;
 import dev.coppice.planner.function.cast.CommonTypes;
+import dev.coppice.storage.type.ArrayType;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.IntervalType;
-import java.util.List;
 import dev.coppice.storage.type.MapType;
-import org.jspecify.annotations.Nullable;
 import dev.coppice.storage.type.SimpleType;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a function is called, read from a text such as {@code substring|substr(STRING text, INT
@@ -44,13 +44,15 @@ public final class Signature {
   public @Nullable List<DataType> match(List<DataType> arguments) {
     String list = text.substring(text.indexOf('(') + 1, text.indexOf(')'));
     String[] parameters = list.isEmpty() ? new String[0] : list.split(",", -1);
-    boolean tooFew = arguments.size() < parameters.length && !parameters[arguments.size()].contains("[");
+    boolean tooFew =
+        arguments.size() < parameters.length && !parameters[arguments.size()].contains("[");
     if (tooFew || (arguments.size() > parameters.length && !list.contains("..."))) {
       return null;
     }
     List<DataType> types = new ArrayList<>();
     for (DataType argument : arguments) {
-      DataType type = adapt(argument, kind(parameters[Math.min(types.size(), parameters.length - 1)]));
+      DataType type =
+          adapt(argument, kind(parameters[Math.min(types.size(), parameters.length - 1)]));
       if (type == null) {
         return null;
       }
@@ -68,10 +70,12 @@ public final class Signature {
     return switch (kind) {
       case "ANY" -> type;
       case "NUMBER" -> type.isNumeric() ? type : implicit(type, SimpleType.DOUBLE);
-      case "INTEGER" -> type.isIntegral() ? type : type.isNumeric() ? null : implicit(type, SimpleType.BIGINT);
+      case "INTEGER" ->
+          type.isIntegral() ? type : type.isNumeric() ? null : implicit(type, SimpleType.BIGINT);
       case "TEXT" -> type == SimpleType.BINARY ? type : implicit(type, SimpleType.STRING);
       case "DATETIME" -> type.isTimestamp() ? type : implicit(type, SimpleType.TIMESTAMP);
-      case "INTERVAL" -> type instanceof IntervalType ? type : untyped ? IntervalType.DAY_TO_SECOND : null;
+      case "INTERVAL" ->
+          type instanceof IntervalType ? type : untyped ? IntervalType.DAY_TO_SECOND : null;
       case "ARRAY" -> type instanceof ArrayType ? type : untyped ? new ArrayType(type) : null;
       case "MAP" -> type instanceof MapType ? type : untyped ? new MapType(type, type) : null;
       default -> implicit(type, SimpleType.valueOf(kind));

@@ -1,24 +1,24 @@
 package dev.coppice.planner.function.library;
 
-import java.math.BigDecimal;
-import dev.coppice.planner.function.Body;
-import dev.coppice.planner.function.CallSite;
-import dev.coppice.planner.function.cast.CommonTypes;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.planner.function.value.Integers;
-import dev.coppice.storage.type.IntervalType;
-import dev.coppice.planner.function.value.Intervals;
-import dev.coppice.planner.function.value.Micros;
-import java.math.RoundingMode;
-import dev.coppice.planner.function.ScalarFunction;
-import dev.coppice.planner.function.value.Zone;
-
-import static dev.coppice.storage.type.SimpleType.VOID;
+import static dev.coppice.storage.type.SimpleType.DATE;
 import static dev.coppice.storage.type.SimpleType.DOUBLE;
 import static dev.coppice.storage.type.SimpleType.STRING;
-import static dev.coppice.storage.type.SimpleType.DATE;
 import static dev.coppice.storage.type.SimpleType.TIMESTAMP;
+import static dev.coppice.storage.type.SimpleType.VOID;
+
+import dev.coppice.planner.function.Body;
+import dev.coppice.planner.function.CallSite;
+import dev.coppice.planner.function.ScalarFunction;
+import dev.coppice.planner.function.cast.CommonTypes;
+import dev.coppice.planner.function.value.Integers;
+import dev.coppice.planner.function.value.Intervals;
+import dev.coppice.planner.function.value.Micros;
+import dev.coppice.planner.function.value.Zone;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.IntervalType;
 import dev.coppice.storage.type.IntervalType.Unit;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 
 /** The operators on dates, timestamps and intervals. */
 final class TimeArithmetic {
@@ -37,17 +37,20 @@ final class TimeArithmetic {
   static ScalarFunction add(CallSite call, int sign) {
     DataType common = CommonTypes.of(call.type(0), call.type(1));
     if (common instanceof IntervalType interval) {
-      return Arithmetic.addLongs(call.takesAll(interval).returns(interval), sign, Intervals.max(interval));
+      return Arithmetic.addLongs(
+          call.takesAll(interval).returns(interval), sign, Intervals.max(interval));
     }
     if (common != null && sign < 0) {
       return difference(call.takesAll(common), common);
     }
-    boolean pointIsLeft = CommonTypes.isDateOrTimestamp(call.type(0)) || call.type(1) instanceof IntervalType;
+    boolean pointIsLeft =
+        CommonTypes.isDateOrTimestamp(call.type(0)) || call.type(1) instanceof IntervalType;
     if (!pointIsLeft && sign < 0) {
       throw call.mismatch();
     }
     Body.LongsToLong move = move(call.mayFail(), pointIsLeft ? 0 : 1);
-    return call.longs((a, b) -> pointIsLeft ? move.apply(a, Math.multiplyExact(b, sign)) : move.apply(b, a));
+    return call.longs(
+        (a, b) -> pointIsLeft ? move.apply(a, Math.multiplyExact(b, sign)) : move.apply(b, a));
   }
 
   private static ScalarFunction difference(CallSite call, DataType type) {
@@ -71,7 +74,8 @@ final class TimeArithmetic {
       call.returns(DATE);
       return (days, more) -> Math.toIntExact(Math.addExact(days, more));
     }
-    if (!(amount instanceof IntervalType interval) || !(start == STRING || CommonTypes.isDateOrTimestamp(start))) {
+    if (!(amount instanceof IntervalType interval)
+        || !(start == STRING || CommonTypes.isDateOrTimestamp(start))) {
       throw call.mismatch();
     }
     if (start == DATE && (interval.countsMonths() || interval.equals(DAYS))) {
@@ -96,7 +100,8 @@ final class TimeArithmetic {
       throw call.mismatch();
     }
     boolean floating = call.type(number).isFloating();
-    return call.returns(interval.countsMonths() ? IntervalType.YEAR_TO_MONTH : IntervalType.DAY_TO_SECOND)
+    return call.returns(
+            interval.countsMonths() ? IntervalType.YEAR_TO_MONTH : IntervalType.DAY_TO_SECOND)
         .mayFail()
         .rows(
             row -> {
@@ -104,12 +109,15 @@ final class TimeArithmetic {
                   floating
                       ? scale(row.getLong(span), row.getDouble(number), divides)
                       : scale(row.getDecimal(span), row.getDecimal(number), divides);
-              return Integers.within(scaled.setScale(0, RoundingMode.HALF_UP).longValueExact(), Intervals.max(interval));
+              return Integers.within(
+                  scaled.setScale(0, RoundingMode.HALF_UP).longValueExact(),
+                  Intervals.max(interval));
             });
   }
 
   private static BigDecimal scale(long span, double number, boolean divides) {
-    double scaled = divides ? Body.DoubleOperator.DIVIDE.apply((double) span, number) : span * number;
+    double scaled =
+        divides ? Body.DoubleOperator.DIVIDE.apply((double) span, number) : span * number;
     if (!Double.isFinite(scaled)) {
       throw new ArithmeticException();
     }

@@ -1,17 +1,16 @@
 package dev.coppice.planner.function.value;
 
 import dev.coppice.storage.error.CoppiceException;
-import java.time.LocalDate;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import dev.coppice.storage.type.SimpleType;
 import dev.coppice.storage.error.SqlState;
-import java.time.ZoneId;
-
+import dev.coppice.storage.type.SimpleType;
 import java.time.DateTimeException;
-import java.time.LocalTime;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The standard text of dates and times. Each parser fails with a data error. */
 public final class DateTimeText {
@@ -131,7 +130,8 @@ public final class DateTimeText {
   }
 
   private static LocalDate date(Matcher parts) {
-    return LocalDate.of(number(parts, "year", 0), number(parts, "month", 1), number(parts, "day", 1));
+    return LocalDate.of(
+        number(parts, "year", 0), number(parts, "month", 1), number(parts, "day", 1));
   }
 
   private static LocalTime time(Matcher parts) {

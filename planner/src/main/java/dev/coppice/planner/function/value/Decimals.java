@@ -1,11 +1,11 @@
 package dev.coppice.planner.function.value;
 
-import java.math.BigDecimal;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.DecimalType;
 import dev.coppice.storage.type.Layout;
-import java.math.RoundingMode;
 import dev.coppice.storage.type.SimpleType;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 
 /** Decimal types and rounding. Overflow is an {@link ArithmeticException}. */
 public final class Decimals {
@@ -33,7 +33,8 @@ public final class Decimals {
 
   /** Counts the digits of a number that is not negative. */
   public static int digits(long value) {
-    int estimate = ((Long.SIZE - Long.numberOfLeadingZeros(value)) * 1233) >> 12; // Bits times log10(2).
+    int estimate =
+        ((Long.SIZE - Long.numberOfLeadingZeros(value)) * 1233) >> 12; // Bits times log10(2).
     return value >= POWERS[estimate] ? estimate + 1 : estimate;
   }
 

@@ -1,16 +1,15 @@
 package dev.coppice.planner.function.value;
 
-import java.math.BigDecimal;
 import dev.coppice.storage.error.CoppiceException;
-import java.util.EnumSet;
+import dev.coppice.storage.error.SqlState;
 import dev.coppice.storage.type.IntervalType;
+import dev.coppice.storage.type.IntervalType.Unit;
+import java.math.BigDecimal;
+import java.util.EnumSet;
 import java.util.Locale;
+import java.util.function.ToLongFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import dev.coppice.storage.error.SqlState;
-import java.util.function.ToLongFunction;
-
-import dev.coppice.storage.type.IntervalType.Unit;
 
 /** The units and the text of intervals. */
 public final class Intervals {
@@ -95,7 +94,8 @@ public final class Intervals {
     for (Unit unit : EnumSet.range(type.first(), type.last())) {
       form.append(unit == type.first() ? "(\\d{1,18})" : separatorBefore(unit) + "(\\d{1,2})");
     }
-    Pattern fields = Pattern.compile(form + (type.last() == Unit.SECOND ? "(?:\\.(\\d{1,9}))?" : ""));
+    Pattern fields =
+        Pattern.compile(form + (type.last() == Unit.SECOND ? "(?:\\.(\\d{1,9}))?" : ""));
     return text -> parse(text, type, fields);
   }
 

@@ -2,10 +2,9 @@ package dev.coppice.planner.function.value;
 
 import java.time.Instant;
 import java.time.LocalDate;
-import java.time.ZoneOffset;
-
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
 
 /** Times as counts of microseconds, and dates as counts of days. */

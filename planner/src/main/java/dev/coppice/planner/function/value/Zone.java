@@ -1,15 +1,14 @@
 package dev.coppice.planner.function.value;
 
-import java.time.Instant;
 import dev.coppice.storage.error.SqlState;
+import java.time.DateTimeException;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-
-import java.time.DateTimeException;
 import java.time.ZonedDateTime;
-import java.util.concurrent.TimeUnit;
 import java.time.zone.ZoneOffsetTransition;
 import java.time.zone.ZoneRules;
+import java.util.concurrent.TimeUnit;
 
 /** Converts between instants and the clock readings of a time zone, both in microseconds. */
 public final class Zone {
