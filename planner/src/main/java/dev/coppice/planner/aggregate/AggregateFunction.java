@@ -14,8 +14,19 @@ public interface AggregateFunction {
   DataType returnType();
 
   /** Returns the {@link Boxed} result for no rows: zero for {@code count}, and NULL for most. */
-  @Nullable Object emptyResult();
+  default @Nullable Object emptyResult() {
+    Accumulator empty = newAccumulator();
+    empty.grow(1);
+    return empty.results(new int[1], 1).getBoxed(0);
+  }
 
   /** Whether repeating a row leaves the result as it is, as for {@code min}. */
   boolean ignoresDuplicates();
+
+  /** Whether the state holds every value, as for {@code median}. */
+  boolean keepsValues();
+
+  DataType stateType();
+
+  Accumulator newAccumulator();
 }

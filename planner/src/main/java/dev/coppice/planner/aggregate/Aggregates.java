@@ -1,26 +1,161 @@
 package dev.coppice.planner.aggregate;
 
+import dev.coppice.planner.aggregate.ChosenRow.Rule;
+import dev.coppice.planner.aggregate.LongFold.Operation;
 import dev.coppice.planner.coercion.Expressions;
 import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.SqlState;
+import dev.coppice.storage.error.Suggestions;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.SimpleType;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
 /** The aggregate functions, by lower-case name. */
 public final class Aggregates {
+  /** Constants, not lambdas, so that a fresh JVM links only what its query calls. */
+  private enum Kind {
+    COUNT("count", "[value, ...]", "Counts the rows in which no value is NULL."),
+    COUNT_IF("count_if", "condition", "Counts the rows for which the condition is true."),
+    SUM("sum", "value", "Adds up numbers or intervals. Overflow is an error."),
+    TRY_SUM("try_sum", "value", "Like `sum`, but overflow gives NULL."),
+    AVG("avg mean", "value", "The mean. A decimal gains four places."),
+    TRY_AVG("try_avg", "value", "Like `avg`, but overflow gives NULL."),
+    MIN("min", "value", "The least value."),
+    MAX("max", "value", "The greatest value."),
+    MIN_BY("min_by", "value, key", "The value in the row with the least key."),
+    MAX_BY("max_by", "value, key", "The value in the row with the greatest key."),
+    ANY_VALUE("any_value", "value[, ignore_nulls]", "The value in some row."),
+    FIRST("first first_value", "value[, ignore_nulls]", "The value in the first row to arrive."),
+    LAST("last last_value", "value[, ignore_nulls]", "The value in the last row to arrive."),
+    BOOL_AND("bool_and every", "condition", "Whether every condition is true."),
+    BOOL_OR("bool_or any some", "condition", "Whether some condition is true."),
+    BIT_AND("bit_and", "integer", "The bits that are set in every value."),
+    BIT_OR("bit_or", "integer", "The bits that are set in some value."),
+    BIT_XOR("bit_xor", "integer", "The bits that are set in an odd number of values."),
+    STDDEV_SAMP("stddev_samp stddev std", "number", "The standard deviation of a sample."),
+    STDDEV_POP("stddev_pop", "number", "The standard deviation of a population."),
+    VAR_SAMP("var_samp variance", "number", "The variance of a sample."),
+    VAR_POP("var_pop", "number", "The variance of a population."),
+    SKEWNESS("skewness", "number", "The skewness of a population."),
+    KURTOSIS("kurtosis", "number", "The excess kurtosis of a population."),
+    COVAR_SAMP("covar_samp", "x, y", "The covariance of a sample of pairs."),
+    COVAR_POP("covar_pop", "x, y", "The covariance of a population of pairs."),
+    CORR("corr", "x, y", "Pearson's correlation, or NULL if either side never varies."),
+    MEDIAN("median", "value", "The middle value, or the mean of the middle two."),
+    PERCENTILE(
+        "percentile", "value, fraction", "The interpolated percentile; an array gives several."),
+    APPROX_PERCENTILE(
+        "approx_percentile percentile_approx",
+        "value, fraction[, accuracy]",
+        "The least value with that fraction of the values at or below it. It is always exact."),
+    MODE("mode", "value[, deterministic]", "The commonest value; the least of them in a tie."),
+    APPROX_COUNT_DISTINCT(
+        "approx_count_distinct",
+        "value[, relative_error]",
+        "Estimates the number of distinct values. It is exact below 4,096."),
+    COLLECT_LIST("collect_list array_agg", "value", "An array of the values that aren't NULL."),
+    COLLECT_SET("collect_set", "value", "An array of the distinct values that aren't NULL."),
+    LISTAGG("listagg string_agg", "text[, separator]", "Joins the texts that aren't NULL.");
+
+    @SuppressWarnings("ImmutableEnumChecker") // Its list of names can't be changed.
+    private final Definition definition;
+
+    Kind(String names, String parameters, String description) {
+      definition = Definition.of(names, parameters, description);
+    }
+  }
+
+  private static final Map<String, Kind> KINDS = new TreeMap<>();
+
+  static {
+    for (Kind kind : Kind.values()) {
+      for (String name : kind.definition.names()) {
+        KINDS.put(name, kind);
+      }
+    }
+  }
+
   private Aggregates() {}
 
   /** Lists the names that SQL can call. */
   public static List<String> names() {
-    throw new UnsupportedOperationException();
+    return List.copyOf(KINDS.keySet());
+  }
+
+  public static List<Definition> definitions() {
+    return Lists.map(List.of(Kind.values()), kind -> kind.definition);
   }
 
   /** Binds a call, casting its arguments as needed. It is not DISTINCT, and its filter is TRUE. */
   public static AggregateCall call(
       String name, List<Expression> arguments, Expressions expressions) {
-    throw new UnsupportedOperationException();
+    Kind kind = KINDS.get(name);
+    if (kind == null) {
+      throw SqlState.UNKNOWN_FUNCTION.error(
+          "%s is not an aggregate function%s", name, Suggestions.didYouMean(name, names()));
+    }
+    return bind(kind, kind.definition.accept(arguments, expressions));
+  }
+
+  private static AggregateCall bind(Kind kind, Arguments call) {
+    return switch (kind) {
+      case COUNT -> Count.bind(call);
+      case COUNT_IF -> Count.bindCountIf(call);
+      case SUM, TRY_SUM -> ExactSum.bind(call, false, kind == Kind.TRY_SUM);
+      case AVG, TRY_AVG -> ExactSum.bind(call, true, kind == Kind.TRY_AVG);
+      case MIN, MAX -> ChosenRow.bindExtreme(call, kind == Kind.MAX);
+      case MIN_BY -> ChosenRow.bind(call, Rule.LEAST, List.of(call.get(0), call.ordered(1)));
+      case MAX_BY -> ChosenRow.bind(call, Rule.GREATEST, List.of(call.get(0), call.ordered(1)));
+      case ANY_VALUE, FIRST -> ChosenRow.bindByPosition(call, Rule.FIRST);
+      case LAST -> ChosenRow.bindByPosition(call, Rule.LAST);
+      case BOOL_AND -> LongFold.bind(call, call.as(0, SimpleType.BOOLEAN), Operation.MIN);
+      case BOOL_OR -> LongFold.bind(call, call.as(0, SimpleType.BOOLEAN), Operation.MAX);
+      case BIT_AND -> LongFold.bind(call, call.integer(0), Operation.AND);
+      case BIT_OR -> LongFold.bind(call, call.integer(0), Operation.OR);
+      case BIT_XOR -> LongFold.bind(call, call.integer(0), Operation.XOR);
+      case STDDEV_SAMP -> Moments.bind(call, Moments::sampleDeviation);
+      case STDDEV_POP -> Moments.bind(call, Moments::populationDeviation);
+      case VAR_SAMP -> Moments.bind(call, Moments::sampleVariance);
+      case VAR_POP -> Moments.bind(call, Moments::populationVariance);
+      case SKEWNESS -> Moments.bind(call, Moments::skewness);
+      case KURTOSIS -> Moments.bind(call, Moments::kurtosis);
+      case COVAR_SAMP -> Covariance.bind(call, Covariance::ofSample);
+      case COVAR_POP -> Covariance.bind(call, Covariance::ofPopulation);
+      case CORR -> Covariance.bind(call, Covariance::correlation);
+      case MEDIAN -> Percentiles.bindMedian(call);
+      case PERCENTILE -> Percentiles.bindExact(call);
+      case APPROX_PERCENTILE -> Percentiles.bindApproximate(call);
+      case MODE -> Summaries.bindMode(call);
+      case APPROX_COUNT_DISTINCT -> DistinctSketch.bind(call);
+      case COLLECT_LIST -> Summaries.bindList(call);
+      case COLLECT_SET -> Summaries.bindSet(call);
+      case LISTAGG -> Summaries.bindJoined(call);
+    };
   }
 
   /** The value of a scalar subquery: that of its one row, NULL for none, and an error for more. */
   public static AggregateCall singleValue(Expression argument) {
-    throw new UnsupportedOperationException();
+    List<DataType> types = List.of(argument.type(), SimpleType.BOOLEAN);
+    return new AggregateCall(
+        new BoundAggregate(
+            "single_value",
+            List.of(),
+            argument.type(),
+            Arguments.tupleOf(types),
+            false,
+            () -> new ChosenRow(Rule.ONLY, types)),
+        List.of(argument, Literal.TRUE),
+        false,
+        Literal.TRUE);
+  }
+
+  /** Returns the error for a scalar subquery with a second row. */
+  public static CoppiceException tooManyRows() {
+    return SqlState.TOO_MANY_ROWS.error("A subquery used as a value returned more than one row");
   }
 }

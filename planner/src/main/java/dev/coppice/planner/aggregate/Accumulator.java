@@ -1,0 +1,31 @@
+package dev.coppice.planner.aggregate;
+
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.Vector;
+
+/**
+ * The state of one aggregate for many groups, which are numbered from zero. One thread changes it.
+ * After that any may read it: states and results come in arrays of their own.
+ */
+public interface Accumulator {
+  /** Makes room for this many groups, which is never fewer than before. */
+  void grow(int capacity);
+
+  /** Adds each row of the arguments to its group. */
+  void add(Batch arguments, int[] groups);
+
+  /** Like {@link #add}, when there are rows and all of them belong to the same group. */
+  default void addToOneGroup(Batch arguments, int[] groups) {
+    add(arguments, groups);
+  }
+
+  /** Adds each row of another accumulator's {@link #states} to its group. */
+  void merge(Vector states, int[] groups);
+
+  /** Returns what some groups hold so far, as {@link AggregateFunction#stateType}. */
+  Vector states(int[] groups, int count);
+
+  Vector results(int[] groups, int count);
+
+  long retainedBytes();
+}

@@ -1,0 +1,58 @@
+package dev.coppice.planner.aggregate;
+
+import dev.coppice.storage.type.SimpleType;
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.DoubleVector;
+import java.util.List;
+
+/** Sums and averages floating-point numbers. */
+final class DoubleSum extends DoubleCells {
+  private DoubleSum(boolean averages) {
+    super(2, group -> averages ? group[1] / group[0] : group[1]);
+  }
+
+  static AggregateCall bind(Arguments call, boolean averages) {
+    return call.bind(
+        SimpleType.DOUBLE,
+        Arguments.tupleOf(2, SimpleType.DOUBLE),
+        () -> new DoubleSum(averages),
+        List.of(call.asDouble(0)));
+  }
+
+  @Override
+  public void add(Batch arguments, int[] groups) {
+    DoubleVector input = (DoubleVector) gatherer.flatten(arguments.column(0));
+    double[] values = input.values();
+    boolean[] nulls = input.nulls();
+    double[] cells = this.cells;
+    for (int row = 0, size = arguments.size(); row < size; row++) {
+      if (nulls == null || !nulls[row]) {
+        cells[2 * groups[row]]++;
+        cells[2 * groups[row] + 1] += values[row];
+      }
+    }
+  }
+
+  @Override
+  public void addToOneGroup(Batch arguments, int[] groups) {
+    DoubleVector input = (DoubleVector) gatherer.flatten(arguments.column(0));
+    double[] values = input.values();
+    boolean[] nulls = input.nulls();
+    int count = 0;
+    double sum = cells[2 * groups[0] + 1];
+    for (int row = 0, size = arguments.size(); row < size; row++) {
+      if (nulls == null || !nulls[row]) {
+        count++;
+        sum += values[row];
+      }
+    }
+    cells[2 * groups[0]] += count;
+    cells[2 * groups[0] + 1] = sum;
+  }
+
+  @Override
+  void combine(int at, double[] other) {
+    cells[at] += other[0];
+    cells[at + 1] += other[1];
+  }
+}

@@ -1,0 +1,64 @@
+package dev.coppice.planner.aggregate;
+
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.Vector;
+import java.util.List;
+
+/** Splits an aggregate in two: a first stage that gives states, and a last that merges them. */
+public final class Stages {
+  private Stages() {}
+
+  public static AggregateFunction first(AggregateFunction whole) {
+    return stage(whole, true);
+  }
+
+  public static AggregateFunction last(AggregateFunction whole) {
+    return stage(whole, false);
+  }
+
+  private static AggregateFunction stage(AggregateFunction whole, boolean isFirst) {
+    return new BoundAggregate(
+        whole.name(),
+        List.of(whole, isFirst),
+        isFirst ? whole.stateType() : whole.returnType(),
+        whole.stateType(),
+        false,
+        () -> new Stage(whole.newAccumulator(), isFirst));
+  }
+
+  private record Stage(Accumulator whole, boolean isFirst) implements Accumulator {
+    @Override
+    public void grow(int capacity) {
+      whole.grow(capacity);
+    }
+
+    @Override
+    public void add(Batch arguments, int[] groups) {
+      if (isFirst) {
+        whole.add(arguments, groups);
+      } else {
+        whole.merge(arguments.column(0), groups);
+      }
+    }
+
+    @Override
+    public void merge(Vector states, int[] groups) {
+      whole.merge(states, groups);
+    }
+
+    @Override
+    public Vector states(int[] groups, int count) {
+      return whole.states(groups, count);
+    }
+
+    @Override
+    public Vector results(int[] groups, int count) {
+      return isFirst ? whole.states(groups, count) : whole.results(groups, count);
+    }
+
+    @Override
+    public long retainedBytes() {
+      return whole.retainedBytes();
+    }
+  }
+}

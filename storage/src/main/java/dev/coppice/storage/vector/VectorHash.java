@@ -1,0 +1,64 @@
+package dev.coppice.storage.vector;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/** Hashes values so that those which SQL groups together agree, whatever their vectors' forms. */
+public final class VectorHash {
+  private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
+  private static final VarHandle LONGS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+  private VectorHash() {}
+
+  /** Adds a value to a hash. The high bits are the best. */
+  public static long combine(long hash, long value) {
+    long product = (hash + value) * GOLDEN_RATIO;
+    return (product ^ (product >>> 32)) * GOLDEN_RATIO;
+  }
+
+  public static long of(Vector vector, int row) {
+    FlatVector flat = vector.flat();
+    int position = vector.position(row);
+    if (flat.isNull(position)) {
+      return GOLDEN_RATIO;
+    }
+    if (flat instanceof BytesVector bytes) {
+      return of(bytes.data(), bytes.starts()[position], bytes.lengths()[position]);
+    }
+    if (flat instanceof DoubleVector doubles) {
+      return combine(0, VectorOrder.sortable(doubles.values()[position]));
+    }
+    long hash = 1;
+    if (flat instanceof ArrayVector arrays) {
+      for (int i = 0; i < arrays.lengths()[position]; i++) {
+        hash = combine(hash, of(arrays.elements(), arrays.starts()[position] + i));
+      }
+    } else if (flat instanceof StructVector struct) {
+      for (Vector field : struct.fields()) {
+        hash = combine(hash, of(field, position));
+      }
+    } else {
+      long low = flat.getLong(position);
+      hash = combine((flat.getHigh(position) - (low >> 63)) * GOLDEN_RATIO, low);
+    }
+    return hash;
+  }
+
+  public static long of(byte[] data, int start, int length) {
+    long hash = length * GOLDEN_RATIO;
+    int end = start + length;
+    if (length < Long.BYTES) {
+      long word = 0;
+      for (int i = start; i < end; i++) {
+        word = word << 8 | (data[i] & 0xFF);
+      }
+      return combine(hash, word);
+    }
+    for (int i = start; i < end - Long.BYTES; i += Long.BYTES) {
+      hash = combine(hash, (long) LONGS.get(data, i));
+    }
+    return combine(hash, (long) LONGS.get(data, end - Long.BYTES));
+  }
+}

@@ -1,0 +1,43 @@
+package dev.coppice.storage.vector;
+
+import dev.coppice.storage.type.Boxed;
+import java.util.Arrays;
+
+/** Compares values where they lie, in the order of {@link Boxed#compare}. */
+public final class VectorOrder {
+  private VectorOrder() {}
+
+  /** Compares two rows of one type, with NULL first. */
+  public static int compare(Vector left, int leftRow, Vector right, int rightRow) {
+    FlatVector a = left.flat();
+    FlatVector b = right.flat();
+    int i = left.position(leftRow);
+    int j = right.position(rightRow);
+    if (a.isNull(i) || b.isNull(j)) {
+      return Boolean.compare(b.isNull(j), a.isNull(i));
+    }
+    if (a instanceof LongVector x && b instanceof LongVector y) {
+      return Long.compare(x.values()[i], y.values()[j]);
+    }
+    if (a instanceof BytesVector x && b instanceof BytesVector y) {
+      int from = x.starts()[i];
+      int to = y.starts()[j];
+      return Arrays.compareUnsigned(
+          x.data(), from, from + x.lengths()[i], y.data(), to, to + y.lengths()[j]);
+    }
+    if (a instanceof DoubleVector x && b instanceof DoubleVector y) {
+      return Boxed.compareDoubles(x.values()[i], y.values()[j]);
+    }
+    return Boxed.compare(a.box(i), b.box(j));
+  }
+
+  /** Maps doubles to longs that are in the same order, and equal when SQL says the doubles are. */
+  public static long sortable(double value) {
+    long bits = Double.doubleToLongBits(value + 0.0);
+    return bits ^ (bits >> 63 >>> 1);
+  }
+
+  public static double fromSortable(long sortable) {
+    return Double.longBitsToDouble(sortable ^ (sortable >> 63 >>> 1));
+  }
+}
