@@ -3,9 +3,13 @@ package dev.coppice.exec.pipeline;
 import dev.coppice.storage.vector.Batch;
 import org.jspecify.annotations.Nullable;
 
-/** Where a pipeline's rows come from, in morsels that workers take in turn. */
+/**
+ * Where a pipeline's rows come from, in morsels that workers take in turn. Every operator is a
+ * source: one that streams wraps its input's readers, and one that blocks drains its input in {@link
+ * #start}.
+ */
 public interface Source {
-  /** Called once, on a worker, when everything that this pipeline waits for has finished. */
+  /** Called once, when everything that this source's rows depend on has finished. */
   void start();
 
   /**
@@ -15,11 +19,14 @@ public interface Source {
 
   Reader newReader();
 
+  /** Lets go of memory, once every reader is closed. It may be called again, or with no start. */
+  default void close() {}
+
   /** One worker's view of a source. It may move between threads, but is used by one at a time. */
   interface Reader extends AutoCloseable {
     /**
-     * Takes the next morsel, and returns its place in the source's order: 0, 1, 2 and so on, or -1
-     * at the end.
+     * Takes the next morsel, and returns its place in the source's order, or -1 at the end. Unless
+     * the query stops early, every reader goes on until it is given -1.
      */
     long nextMorsel();
 

@@ -1,27 +1,59 @@
 package dev.coppice.exec.query;
 
-import dev.coppice.exec.pipeline.ExecutionSettings;
-import dev.coppice.exec.scan.ScanSource;
-import dev.coppice.planner.plan.Plan;
-import dev.coppice.storage.error.Cancellation;
 import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.error.Cancellation;
+import dev.coppice.exec.pipeline.Context;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.exec.pipeline.ExecutionSettings;
 import java.util.List;
+import dev.coppice.exec.pipeline.Meter;
 import org.jspecify.annotations.Nullable;
+import dev.coppice.exec.pipeline.OrderedRun;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.exec.memory.QueryMemory;
+import dev.coppice.exec.scan.ScanSource;
+import dev.coppice.exec.pipeline.Source;
+import dev.coppice.storage.error.SqlState;
+import dev.coppice.exec.pipeline.WorkerPool;
 
 /**
  * One run of a physical plan. One thread takes its batches; any thread may close it or ask about
  * it.
  */
 public final class Execution implements AutoCloseable {
+  private final Cancellation cancellation;
+  private final Context context;
+  private final Operators operators;
+  private final Source root;
+  private final List<DataType> types;
+
+  /** Held while the consuming thread works, so that closing waits for it. */
+  private final Object working = new Object();
+
+  /** Why the query stopped, for the workers that can't see the consuming thread's interrupt. */
+  private volatile @Nullable CoppiceException stopReason;
+
+  private @Nullable OrderedRun result;
+  private boolean exhausted;
+  private boolean released;
+
   /** Builds the pipelines. Nothing runs before the first {@link #next}. */
-  public Execution(Plan physical, ExecutionSettings settings, Cancellation cancellation) {}
+  public Execution(Plan physical, ExecutionSettings settings, Cancellation cancellation) {
+    this.cancellation = cancellation;
+    QueryMemory memory = new QueryMemory(settings.memoryLimit(), settings.tempDirectory());
+    context = new Context(settings, this::checkRunning, memory, new Meter());
+    operators = new Operators(context);
+    root = operators.create(physical);
+    types = Context.typesOf(physical.output());
+  }
 
   /**
    * Keeps the shared pool's threads alive until the result is run; they end when no hold is left.
    * Each connection takes one.
    */
   public static Runnable holdWorkers() {
-    throw new UnsupportedOperationException();
+    return WorkerPool.hold(1)::release;
   }
 
   /**
@@ -29,31 +61,114 @@ public final class Execution implements AutoCloseable {
    * end.
    */
   public @Nullable Batch next() {
-    throw new UnsupportedOperationException();
+    synchronized (working) {
+      if (exhausted) {
+        return null;
+      }
+      Batch batch = null;
+      try {
+        checkRunning();
+        batch = (result == null ? start() : result).next();
+        exhausted = batch == null;
+        return batch;
+      } catch (OutOfMemoryError e) {
+        close();
+        throw SqlState.OUT_OF_MEMORY
+            .error("The Java heap is full. Lower memory_limit so that queries spill sooner, or raise -Xmx")
+            .causedBy(e);
+      } finally {
+        if (batch == null) {
+          close();
+        }
+      }
+    }
+  }
+
+  private OrderedRun start() {
+    for (ScanSource scan : operators.scans()) {
+      scan.prepare();
+    }
+    root.start();
+    result = new OrderedRun(root, types, context, false);
+    return result;
+  }
+
+  private void checkRunning() {
+    CoppiceException reason = stopReason;
+    if (reason != null) {
+      throw reason;
+    }
+    try {
+      cancellation.check();
+      if (Thread.currentThread().isInterrupted()) {
+        throw SqlState.CANCELLED.error("The query was interrupted");
+      }
+    } catch (CoppiceException e) {
+      stopReason = e;
+      throw e;
+    }
   }
 
   /** Returns every scan of the plan, whether or not it has started. */
   public List<ScanSource> scans() {
-    throw new UnsupportedOperationException();
+    return operators.scans();
   }
 
-  /** Returns what a node of the plan, found by identity, has done so far. */
+  /** Returns what a node of the plan, found by identity, has done in the pipelines that are over. */
   public OperatorTotals totals(Plan node) {
-    throw new UnsupportedOperationException();
+    Meter meter = operators.meterOf(node);
+    long nanos = meter.nanos();
+    for (Plan child : node.children()) {
+      nanos -= operators.meterOf(child).nanos();
+    }
+    return new OperatorTotals(meter.rows(), Math.max(0, nanos));
   }
 
   public long peakMemoryBytes() {
-    throw new UnsupportedOperationException();
+    return context.memory().peakBytes();
   }
 
   public long spilledBytes() {
-    throw new UnsupportedOperationException();
+    return context.memory().spilledBytes();
   }
 
   /** Stops the work, and returns once every file is closed and every counter is final. */
   @Override
-  public void close() {}
+  public void close() {
+    if (stopReason == null) {
+      stopReason = new Closed();
+    }
+    synchronized (working) {
+      if (released) {
+        return;
+      }
+      released = true;
+      try {
+        if (result != null) {
+          result.close();
+        }
+        root.close();
+      } finally {
+        result = null;
+        context.memory().close();
+      }
+    }
+  }
 
   /** The rows that an operator gave, and its own time over all workers. */
   public record OperatorTotals(long rows, long nanos) {}
+
+  /** Every query ends with one of these, so it spares the cost of a stack trace. */
+  private static final class Closed extends CoppiceException {
+    private static final long serialVersionUID = 1;
+
+    Closed() {
+      super(SqlState.CANCELLED, "The query was closed");
+    }
+
+    @Override
+    public synchronized Throwable fillInStackTrace() {
+      return this;
+    }
+  }
 }

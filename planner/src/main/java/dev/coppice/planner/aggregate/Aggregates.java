@@ -49,6 +49,7 @@ public final class Aggregates {
     MEDIAN("median", "value", "The middle value, or the mean of the middle two."),
     PERCENTILE(
         "percentile", "value, fraction", "The interpolated percentile; an array gives several."),
+    PERCENTILE_DISC("percentile_disc", "value, fraction", "The percentile, without interpolation."),
     APPROX_PERCENTILE(
         "approx_percentile percentile_approx",
         "value, fraction[, accuracy]",
@@ -129,6 +130,7 @@ public final class Aggregates {
       case CORR -> Covariance.bind(call, Covariance::correlation);
       case MEDIAN -> Percentiles.bindMedian(call);
       case PERCENTILE -> Percentiles.bindExact(call);
+      case PERCENTILE_DISC -> Percentiles.bindDiscrete(call);
       case APPROX_PERCENTILE -> Percentiles.bindApproximate(call);
       case MODE -> Summaries.bindMode(call);
       case APPROX_COUNT_DISTINCT -> DistinctSketch.bind(call);

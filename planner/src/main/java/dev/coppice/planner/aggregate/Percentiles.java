@@ -36,6 +36,14 @@ record Percentiles(DataType input, List<Double> fractions, boolean interpolates)
     return bind(call, call.numberOrInterval(0), fractions(call), true);
   }
 
+  static AggregateCall bindDiscrete(Arguments call) {
+    Expression value =
+        call.get(0).type() instanceof IntervalType span
+            ? call.as(0, SumResult.widest(span))
+            : call.asDouble(0);
+    return bind(call, value, fractions(call), false);
+  }
+
   static AggregateCall bindApproximate(Arguments call) {
     if (call.size() > 2
         && !(call.constant(2, SimpleType.BIGINT) instanceof Long accuracy

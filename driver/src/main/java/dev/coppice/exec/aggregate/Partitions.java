@@ -1,0 +1,69 @@
+package dev.coppice.exec.aggregate;
+
+import dev.coppice.planner.plan.Aggregate;
+import java.util.ArrayList;
+import dev.coppice.exec.hash.Buckets;
+import dev.coppice.exec.pipeline.Context;
+import dev.coppice.storage.type.DataType;
+import java.util.List;
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.exec.memory.StoredBatch;
+
+/** Batches of states, split by the hash of their keys so that each part can be merged alone. */
+final class Partitions {
+  static final int COUNT = 64;
+
+  private final int level;
+  private final Context context;
+  private final List<DataType> stateTypes;
+  private final List<List<StoredBatch>> parts = new ArrayList<>();
+
+  Partitions(Aggregate aggregate, int level, Context context) {
+    this.level = level;
+    this.context = context;
+    stateTypes =
+        Lists.concat(
+            Context.typesOf(aggregate.keys()),
+            Lists.map(aggregate.calls(), call -> call.value().function().stateType()));
+  }
+
+  synchronized boolean isEmpty() {
+    return parts.isEmpty();
+  }
+
+  synchronized List<StoredBatch> take(int part) {
+    return parts.set(part, List.of());
+  }
+
+  /** Writes the groups to disk. */
+  void spill(Groups groups) {
+    add(groups, true);
+  }
+
+  /** Refers to the groups where they are. */
+  void keep(Groups groups) {
+    add(groups, false);
+  }
+
+  private void add(Groups groups, boolean spills) {
+    Buckets buckets = groups.partition(level, COUNT);
+    for (int part = 0; part < COUNT; part++) {
+      List<StoredBatch> stored = new ArrayList<>();
+      for (int[] piece : buckets.pieces(part, context.batchSize())) {
+        context.cancellation().check();
+        stored.add(
+            spills
+                ? context.memory().spill(stateTypes, groups.states(piece))
+                : () -> groups.states(piece));
+      }
+      append(part, stored);
+    }
+  }
+
+  private synchronized void append(int part, List<StoredBatch> stored) {
+    while (parts.size() < COUNT) {
+      parts.add(new ArrayList<>());
+    }
+    parts.get(part).addAll(stored);
+  }
+}

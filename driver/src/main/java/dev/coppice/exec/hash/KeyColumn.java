@@ -1,0 +1,161 @@
+package dev.coppice.exec.hash;
+
+import java.util.Arrays;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.vector.DoubleVector;
+import dev.coppice.storage.vector.Gatherer;
+import dev.coppice.storage.type.Layout;
+import dev.coppice.storage.vector.LongVector;
+import org.jspecify.annotations.Nullable;
+import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.vector.VectorHash;
+import dev.coppice.storage.vector.VectorOrder;
+
+/** One column of a {@link KeyTable}: each key's value as a long, and the range that they lie in. */
+final class KeyColumn {
+  /** The bit of a code that says that some value was outside its column's range. */
+  static final long OUTSIDE = Long.MIN_VALUE;
+
+  private static final long NULL_HASH = 0x5851F42D4C957F2DL;
+  private static final long SAFE_MAGNITUDE = 1L << 61;
+
+  private final boolean holdsDoubles;
+  private final @Nullable Interner interner;
+  private long[] values = {};
+  private boolean @Nullable [] nulls;
+
+  private long min = 0;
+  private long max = -1;
+
+  KeyColumn(DataType type) {
+    holdsDoubles = type.layout() == Layout.DOUBLE;
+    interner = holdsDoubles || type.layout() == Layout.LONG ? null : new Interner(type);
+  }
+
+  KeyReader newReader() {
+    return new KeyReader(interner);
+  }
+
+  boolean isInterned() {
+    return interner != null;
+  }
+
+  /** Returns a view of the stored keys, as if they were a batch. */
+  KeyReader stored() {
+    KeyReader reader = new KeyReader(null);
+    reader.values = values;
+    reader.nulls = nulls;
+    return reader;
+  }
+
+  void resize(int capacity) {
+    values = Arrays.copyOf(values, capacity);
+    nulls = nulls == null ? null : Arrays.copyOf(nulls, capacity);
+  }
+
+  void store(int key, KeyReader reader, int row) {
+    if (reader.isNull(row)) {
+      nulls = nulls == null ? new boolean[values.length] : nulls;
+      nulls[key] = true;
+    } else {
+      values[key] = reader.value(row);
+    }
+  }
+
+  boolean matches(int key, KeyReader reader, int row) {
+    boolean isNull = nulls != null && nulls[key];
+    return reader.isNull(row) ? isNull : !isNull && values[key] == reader.value(row);
+  }
+
+  /** Returns how many codes the range takes, with one for NULL. */
+  double span() {
+    return max >= min && max - min < 0 ? 0x1p64 : (double) (max - min) + 2;
+  }
+
+  /** Stretches the range over a batch. With {@code slack}, it leaves room for more of the same. */
+  void cover(KeyReader reader, int count, boolean slack) {
+    long least = Long.MAX_VALUE;
+    long greatest = Long.MIN_VALUE;
+    for (int row = 0, end = reader.isConstant ? 1 : count; row < end; row++) {
+      if (reader.nulls == null || !reader.nulls[row]) {
+        least = Math.min(least, reader.values[row]);
+        greatest = Math.max(greatest, reader.values[row]);
+      }
+    }
+    if (least > greatest) {
+      return;
+    }
+    if (max < min) {
+      min = least;
+      max = greatest;
+      return;
+    }
+    boolean safe = Math.min(min, least) > -SAFE_MAGNITUDE && Math.max(max, greatest) < SAFE_MAGNITUDE;
+    long room = slack && safe ? (max - min) / 2 : 0;
+    min = least < min ? Math.min(least, min - room) : min;
+    max = greatest > max ? Math.max(greatest, max + room) : max;
+  }
+
+  /** Adds each row's place in the range, times {@code stride}, to its code. NULL's place is zero. */
+  void pack(KeyReader reader, int count, long stride, long[] codes) {
+    long[] values = reader.values;
+    boolean[] nulls = reader.nulls;
+    long min = this.min;
+    long last = max - min;
+    for (int row = 0; row < count; row++) {
+      long offset = values[row] - min;
+      long outside = (offset | (last - offset)) >> 63;
+      long code = (codes[row] + ((offset + 1) * stride & ~outside)) | (outside & OUTSIDE);
+      codes[row] = nulls != null && nulls[row] ? codes[row] : code;
+    }
+  }
+
+  /** Looks up the keys of a table that has only this column, and is an array. */
+  void findIn(int[] direct, KeyReader reader, int count, int[] keys) {
+    long[] values = reader.values;
+    boolean[] nulls = reader.nulls;
+    long min = this.min;
+    long last = max - min;
+    for (int row = 0; row < count; row++) {
+      long offset = values[row] - min;
+      int outside = (int) ((offset | (last - offset)) >> 63);
+      keys[row] = (direct[((int) offset + 1) & ~outside] - 1) | outside;
+    }
+    if (nulls != null) {
+      int nullKey = direct[0] - 1;
+      for (int row = 0; row < count; row++) {
+        keys[row] = nulls[row] ? nullKey : keys[row];
+      }
+    }
+  }
+
+  static void hash(KeyReader reader, int count, long[] hashes) {
+    for (int row = 0; row < count; row++) {
+      hashes[row] = VectorHash.combine(hashes[row], reader.isNull(row) ? NULL_HASH : reader.value(row));
+    }
+  }
+
+  Vector decode(int[] keys, int count) {
+    if (interner != null) {
+      int[] numbers = new int[count];
+      for (int i = 0; i < count; i++) {
+        numbers[i] = (int) values[keys[i]];
+      }
+      return interner.decode(numbers, count);
+    }
+    LongVector longs =
+        (LongVector) new Gatherer().gather(new LongVector(values.length, values, nulls), keys, count);
+    if (!holdsDoubles) {
+      return longs;
+    }
+    double[] doubles = new double[count];
+    for (int i = 0; i < count; i++) {
+      doubles[i] = VectorOrder.fromSortable(longs.values()[i]);
+    }
+    return new DoubleVector(count, doubles, longs.nulls());
+  }
+
+  long retainedBytes() {
+    return 9L * values.length + (interner == null ? 0 : interner.retainedBytes());
+  }
+}

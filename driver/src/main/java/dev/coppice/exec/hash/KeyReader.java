@@ -1,0 +1,111 @@
+package dev.coppice.exec.hash;
+
+import java.util.Arrays;
+import dev.coppice.storage.vector.ConstantVector;
+import dev.coppice.storage.vector.DictionaryVector;
+import dev.coppice.storage.vector.DoubleVector;
+import dev.coppice.storage.vector.FlatVector;
+import dev.coppice.storage.vector.Gatherer;
+import dev.coppice.storage.vector.LongVector;
+import org.jspecify.annotations.Nullable;
+import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.vector.VectorOrder;
+
+/** One worker's view of one key column of a batch, as a long for each row. */
+final class KeyReader {
+  /** A dictionary's entries are remembered once this many times its rows so far outnumber them. */
+  private static final int ENTRIES_PER_ROW = 32;
+
+  private final @Nullable Interner interner;
+  private final Gatherer gatherer = new Gatherer();
+  private long[] scratch = {};
+
+  private @Nullable FlatVector dictionary;
+  private long dictionaryRows;
+  private boolean remembering;
+
+  /** For each entry of the dictionary, two more than its number, or zero if not looked up yet. */
+  private int[] remembered = {};
+
+  /** The rows' values; only the first, if they are constant. */
+  long[] values = {};
+
+  boolean @Nullable [] nulls;
+  boolean isConstant;
+
+  KeyReader(@Nullable Interner interner) {
+    this.interner = interner;
+  }
+
+  void read(Vector vector, boolean adds) {
+    isConstant = vector instanceof ConstantVector;
+    int count = isConstant ? 1 : vector.size();
+    if (interner != null) {
+      values = scratch(count);
+      if (vector instanceof DictionaryVector coded && remembers(coded)) {
+        readRemembered(coded, interner, adds);
+      } else {
+        for (int row = 0; row < count; row++) {
+          values[row] = interner.numberOf(vector.flat(), vector.position(row), adds);
+        }
+      }
+      return;
+    }
+    FlatVector flat = isConstant ? vector.flat() : gatherer.flatten(vector);
+    nulls = flat.nulls();
+    if (flat instanceof DoubleVector doubles) {
+      values = scratch(count);
+      for (int row = 0; row < count; row++) {
+        values[row] = VectorOrder.sortable(doubles.values()[row]);
+      }
+    } else {
+      values = ((LongVector) flat).values();
+    }
+  }
+
+  boolean isNull(int row) {
+    return nulls != null && nulls[isConstant ? 0 : row];
+  }
+
+  long value(int row) {
+    return values[isConstant ? 0 : row];
+  }
+
+  private long[] scratch(int count) {
+    scratch = scratch.length < count ? new long[KeyTable.roomFor(count)] : scratch;
+    return scratch;
+  }
+
+  private boolean remembers(DictionaryVector coded) {
+    if (coded.flat() != dictionary) {
+      dictionary = coded.flat();
+      dictionaryRows = 0;
+      remembering = false;
+    }
+    dictionaryRows += coded.size();
+    int entries = coded.flat().size();
+    if (!remembering && dictionaryRows * ENTRIES_PER_ROW >= entries) {
+      remembering = true;
+      if (remembered.length < entries) {
+        remembered = new int[entries];
+      } else {
+        Arrays.fill(remembered, 0, entries, 0);
+      }
+    }
+    return remembering;
+  }
+
+  private void readRemembered(DictionaryVector coded, Interner interner, boolean adds) {
+    int[] ids = coded.ids();
+    int[] remembered = this.remembered;
+    long[] values = this.values;
+    for (int row = 0, count = coded.size(); row < count; row++) {
+      int known = remembered[ids[row]];
+      if (known == 0) {
+        known = interner.numberOf(coded.flat(), ids[row], adds) + 2;
+        remembered[ids[row]] = known;
+      }
+      values[row] = known - 2;
+    }
+  }
+}

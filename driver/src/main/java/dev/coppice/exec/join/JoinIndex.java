@@ -1,0 +1,115 @@
+package dev.coppice.exec.join;
+
+import java.util.Arrays;
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.exec.hash.Buckets;
+import dev.coppice.planner.expression.Column;
+import dev.coppice.planner.expression.Comparison;
+import dev.coppice.exec.pipeline.Context;
+import dev.coppice.exec.hash.KeyTable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.coppice.exec.memory.RowPicker;
+import dev.coppice.exec.pipeline.Step;
+import dev.coppice.storage.vector.Vector;
+
+/** Finds the build rows that have a key. It is made once, and read by all workers. */
+final class JoinIndex {
+  final JoinShape.Match match;
+  final KeyTable keys;
+
+  /** The first row of each key, or null if every row's key is its own number. */
+  final int @Nullable [] firstRows;
+
+  /** The rows of each key, or null if no key has two. */
+  final @Nullable Buckets duplicates;
+
+  JoinIndex(JoinShape.Match match, Batch rows, int size, List<Column> columns, Context context) {
+    this.match = match;
+    keys = new KeyTable(Context.typesOf(match.buildKeys()), context.cancellation());
+    int[] keyOfRow = new Builder(rows, size, columns, context).addAll();
+    int indexed = 0;
+    for (int key : keyOfRow) {
+      indexed += key == KeyTable.ABSENT ? 0 : 1;
+    }
+    duplicates = indexed == keys.size() ? null : new Buckets(keyOfRow, keys.size());
+    firstRows = keys.size() == size ? null : new int[keys.size()];
+    for (int row = size - 1; firstRows != null && row >= 0; row--) {
+      if (keyOfRow[row] != KeyTable.ABSENT) {
+        firstRows[keyOfRow[row]] = row;
+      }
+    }
+  }
+
+  /** Gives every row the flag of the first row with its key. */
+  void copyFromFirstRows(boolean[] flags) {
+    for (int key = 0; duplicates != null && key < keys.size(); key++) {
+      int[] rows = duplicates.rows();
+      int first = duplicates.starts()[key];
+      for (int i = first + 1; i < duplicates.starts()[key + 1]; i++) {
+        flags[rows[i]] = flags[rows[first]];
+      }
+    }
+  }
+
+  /** Computes the build rows' keys, leaving out rows that a NULL keeps from matching. */
+  private final class Builder {
+    private final Batch rows;
+    private final int size;
+    private final Context context;
+    private final RowPicker slicer;
+    private final Step projection;
+    private final RowPicker keeper = RowPicker.ofAll(match.keys().size());
+    private final int[] kept;
+
+    Builder(Batch rows, int size, List<Column> columns, Context context) {
+      this.rows = rows;
+      this.size = size;
+      this.context = context;
+      List<Column> read = Context.columnsOf(match.buildKeys());
+      slicer = RowPicker.of(read, columns);
+      projection = context.projection(match.buildKeys(), read);
+      kept = new int[Math.min(size, context.batchSize())];
+    }
+
+    int[] addAll() {
+      KeyTable.Cursor cursor = keys.newCursor();
+      for (int from = 0; size > kept.length && from < size; from += kept.length) {
+        cursor.expect(keysFrom(from));
+      }
+      int[] keyOfRow = new int[size];
+      Arrays.fill(keyOfRow, KeyTable.ABSENT);
+      for (int from = 0; from < size; from += kept.length) {
+        Batch batch = keysFrom(from);
+        if (batch.size() > 0) {
+          int[] added = cursor.add(batch);
+          for (int i = 0; i < batch.size(); i++) {
+            keyOfRow[from + kept[i]] = added[i];
+          }
+        }
+      }
+      return keyOfRow;
+    }
+
+    private Batch keysFrom(int from) {
+      context.cancellation().check();
+      int count = Math.min(kept.length, size - from);
+      Batch all = projection.apply(slicer.slice(rows, from, count));
+      for (int i = 0; i < count; i++) {
+        kept[i] = i;
+      }
+      for (int key = 0; key < all.width(); key++) {
+        Vector vector = all.column(key);
+        if (vector.mayHaveNulls() && match.keys().get(key).operator() == Comparison.Operator.EQUAL) {
+          int before = count;
+          count = 0;
+          for (int i = 0; i < before; i++) {
+            kept[count] = kept[i];
+            count += vector.isNull(kept[i]) ? 0 : 1;
+          }
+        }
+      }
+      return keeper.keep(all, kept, count);
+    }
+  }
+}

@@ -1,0 +1,84 @@
+package dev.coppice.exec.join;
+
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.exec.pipeline.BatchStream;
+import java.util.Collections;
+import dev.coppice.exec.pipeline.Context;
+import dev.coppice.exec.memory.Copies;
+import dev.coppice.planner.plan.JoinType;
+import java.util.List;
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.storage.vector.LongVector;
+import org.jspecify.annotations.Nullable;
+import dev.coppice.exec.memory.RowPicker;
+import dev.coppice.exec.memory.Slice;
+
+/** The build side in memory: its rows in one batch, and their indexes. */
+final class JoinTable {
+  final JoinShape shape;
+  final int size;
+
+  /** The rows and, if the join pads unmatched probe rows, one more that is all NULL. */
+  final Batch rows;
+
+  final JoinIndex index;
+  final List<JoinIndex> unknownIndexes;
+
+  /** Which rows have had a match, if the join needs to know. Workers only ever set these. */
+  final boolean[] matched;
+
+  JoinTable(JoinShape shape, List<Batch> batches, Context context) {
+    this.shape = shape;
+    List<Slice> slices = Lists.map(batches, Slice::of);
+    boolean pads = shape.givesPairs && shape.tracksProbe;
+    if (pads) {
+      List<?> nulls = Collections.nCopies(shape.build.size(), null);
+      slices.add(Slice.of(Batch.ofRows(shape.buildTypes, List.of(nulls))));
+    }
+    rows = Copies.flat(shape.buildTypes, slices, context.cancellation());
+    size = rows.size() - (pads ? 1 : 0);
+    index = new JoinIndex(shape.match, rows, size, shape.build, context);
+    unknownIndexes =
+        Lists.map(shape.unknownMatches, match -> new JoinIndex(match, rows, size, shape.build, context));
+    matched = new boolean[shape.tracksBuild ? size : 0];
+  }
+
+  Batch rowsWithoutPadding() {
+    return RowPicker.ofAll(rows.width()).slice(rows, 0, size);
+  }
+
+  long retainedBytes() {
+    long bytes = Copies.bytesOf(rows);
+    for (JoinIndex each : Lists.append(unknownIndexes, index)) {
+      bytes += each.keys.retainedBytes() + 12L * size;
+    }
+    return bytes;
+  }
+
+  /** Gives the build rows that the join owes once every probe row has been seen. */
+  BatchStream remainder(Context context) {
+    if (!shape.givesPairs && !shape.match.hasResidual()) {
+      index.copyFromFirstRows(matched);
+    }
+    JoinType type = shape.join.type();
+    PairColumns output = new PairColumns(shape.join.output(), this);
+    int[] picked = new int[Math.min(matched.length, context.batchSize())];
+    long[] marks = new long[picked.length];
+    return new BatchStream() {
+      private int row;
+
+      @Override
+      public @Nullable Batch next() {
+        int count = 0;
+        for (; row < matched.length && count < picked.length; row++) {
+          picked[count] = row;
+          marks[count] = matched[row] ? 1 : 0;
+          count += type == JoinType.MARK || matched[row] == (type == JoinType.SEMI) ? 1 : 0;
+        }
+        return count == 0
+            ? null
+            : output.withMark(new LongVector(count, marks, null)).ofBuildRows(picked, count);
+      }
+    };
+  }
+}

@@ -1,0 +1,138 @@
+package dev.coppice.exec.join;
+
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.exec.pipeline.BatchStream;
+import dev.coppice.exec.hash.Buckets;
+import dev.coppice.planner.expression.Column;
+import dev.coppice.exec.pipeline.Context;
+import dev.coppice.exec.hash.KeyTable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.coppice.planner.eval.Selector;
+import dev.coppice.exec.pipeline.Step;
+
+/** Lists the pairs of rows that match, for one batch of probe rows after another. */
+final class PairFinder {
+  static final int DONE = -1;
+
+  private final JoinIndex index;
+  private final KeyTable.Cursor cursor;
+  private final Step probeKeys;
+  private final @Nullable Selector residual;
+  private final PairColumns residualColumns;
+  private final int batchSize;
+
+  /** The rows of each key, or null if only its first row is of interest. */
+  private final @Nullable Buckets duplicates;
+
+  private Batch probe = BatchStream.NO_ROWS;
+  private int[] keys = {};
+  private int[] selected = {};
+  private int row;
+  private int pairsOfRow;
+
+  int[] probeRows = {};
+  int[] buildRows = {};
+
+  PairFinder(JoinIndex index, JoinTable table, Context context) {
+    this.index = index;
+    batchSize = context.batchSize();
+    cursor = index.keys.newCursor();
+    probeKeys = context.projection(index.match.probeKeys(), table.shape.probe);
+    List<Column> read = List.copyOf(index.match.residual().columns());
+    residual = index.match.hasResidual() ? context.selector(index.match.residual(), read) : null;
+    residualColumns = new PairColumns(read, table);
+    duplicates = table.shape.givesPairs || residual != null ? index.duplicates : null;
+  }
+
+  /** Whether a probe row is in one pair at the most, and all of a batch's pairs come at once. */
+  boolean isUnique() {
+    return duplicates == null;
+  }
+
+  void start(Batch probe) {
+    this.probe = probe;
+    pairsOfRow = 0;
+    row = index.keys.size() == 0 ? probe.size() : 0;
+    if (row == 0) {
+      keys = cursor.find(probeKeys.apply(probe));
+      int room = isUnique() ? keys.length : batchSize;
+      if (probeRows.length < room) {
+        probeRows = new int[room];
+        buildRows = new int[room];
+        selected = new int[residual == null ? 0 : room];
+      }
+    }
+  }
+
+  /**
+   * Finds more pairs and returns how many, which may be none, or {@link #DONE}. Probe rows whose
+   * outcome has reached {@code enough} are passed over, where that saves work.
+   */
+  int next(byte @Nullable [] outcomes, byte enough) {
+    if (row == probe.size()) {
+      return DONE;
+    }
+    int count = duplicates == null ? firstPairs() : allPairs(duplicates, outcomes, enough);
+    if (residual == null || count == 0) {
+      return count;
+    }
+    Batch pairs = residualColumns.ofPairs(probe, probeRowsOrAll(count), buildRows, count);
+    int passed = residual.select(pairs, selected);
+    for (int i = 0; i < passed; i++) {
+      probeRows[i] = probeRows[selected[i]];
+      buildRows[i] = buildRows[selected[i]];
+    }
+    return passed;
+  }
+
+  /** Returns the probe rows of the latest pairs, or null if they are the whole batch in order. */
+  int @Nullable [] probeRowsOrAll(int count) {
+    return isUnique() && count == probe.size() ? null : probeRows;
+  }
+
+  private int firstPairs() {
+    int[] keys = this.keys;
+    int[] probeRows = this.probeRows;
+    int[] buildRows = this.buildRows;
+    int count = 0;
+    row = probe.size();
+    for (int i = 0, size = row; i < size; i++) {
+      int key = keys[i];
+      probeRows[count] = i;
+      buildRows[count] = key;
+      count += ~key >>> 31;
+    }
+    int[] firstRows = index.firstRows;
+    for (int i = 0; firstRows != null && i < count; i++) {
+      buildRows[i] = firstRows[buildRows[i]];
+    }
+    return count;
+  }
+
+  private int allPairs(Buckets buckets, byte @Nullable [] outcomes, byte enough) {
+    int[] starts = buckets.starts();
+    int[] rows = buckets.rows();
+    int[] probeRows = this.probeRows;
+    int[] buildRows = this.buildRows;
+    int count = 0;
+    for (int size = probe.size(); row < size; row++, pairsOfRow = 0) {
+      int key = keys[row];
+      if (key != KeyTable.ABSENT && (outcomes == null || outcomes[row] < enough)) {
+        int from = starts[key] + pairsOfRow;
+        int left = starts[key + 1] - from;
+        int taken = Math.min(left, batchSize - count);
+        for (int i = 0; i < taken; i++) {
+          probeRows[count + i] = row;
+          buildRows[count + i] = rows[from + i];
+        }
+        count += taken;
+        if (taken < left) {
+          pairsOfRow += taken;
+          break;
+        }
+      }
+    }
+    return count;
+  }
+}

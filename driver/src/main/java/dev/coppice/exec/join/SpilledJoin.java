@@ -1,0 +1,73 @@
+package dev.coppice.exec.join;
+
+import java.util.ArrayList;
+import dev.coppice.exec.pipeline.BatchStream;
+import dev.coppice.planner.expression.Column;
+import dev.coppice.exec.pipeline.Context;
+import dev.coppice.planner.expression.Expression;
+import java.util.List;
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.exec.pipeline.NumberedSource;
+import dev.coppice.exec.pipeline.ParallelRun;
+import dev.coppice.exec.memory.RowStore;
+import dev.coppice.exec.pipeline.Source;
+import dev.coppice.exec.memory.StoredBatch;
+import dev.coppice.exec.operator.StoredSource;
+
+/** Joins sides that are too large for memory: it splits both by key, and a partition is a morsel. */
+final class SpilledJoin extends NumberedSource {
+  private static final int MAX_PARTITIONS = 512;
+
+  private final JoinShape shape;
+  private final RowStore buildRows;
+  private final Source probe;
+  private final Context context;
+  private final int partitions;
+  private List<JoinPartitioner> buildSide = List.of();
+  private List<JoinPartitioner> probeSide = List.of();
+
+  SpilledJoin(JoinShape shape, RowStore buildRows, Source probe, Context context) {
+    this.shape = shape;
+    this.buildRows = buildRows;
+    this.probe = probe;
+    this.context = context;
+    long share = Math.max(1, context.memory().limit() / 3 / context.settings().threads());
+    long wanted = shape.tableBytes(buildRows.rows(), buildRows.bytes()) / share;
+    long useful = shape.match.keys().isEmpty() ? 0 : buildRows.rows() / context.batchSize();
+    partitions = (int) Math.min(MAX_PARTITIONS, 1 + Math.min(wanted, useful));
+  }
+
+  @Override
+  protected long prepare() {
+    buildSide = split(new StoredSource(buildRows::batches), shape.build, shape.match.buildKeys());
+    probeSide = split(probe, shape.probe, shape.match.probeKeys());
+    return partitions + 1L;
+  }
+
+  private List<JoinPartitioner> split(Source side, List<Column> columns, List<Expression> keys) {
+    return ParallelRun.drain(
+        side,
+        context,
+        () -> new JoinPartitioner(columns, keys, shape.membershipSize, partitions, context));
+  }
+
+  @Override
+  protected BatchStream open(long morsel) {
+    int part = (int) morsel;
+    List<StoredBatch> probeRows = batches(probeSide, part);
+    if (probeRows.isEmpty() && (!shape.tracksBuild || part == partitions)) {
+      return () -> null;
+    }
+    List<StoredBatch> built =
+        part == partitions
+            ? buildRows.batches()
+            : Lists.concat(batches(buildSide, part), batches(buildSide, partitions));
+    return new PartitionJoin(shape, built, probeRows, context);
+  }
+
+  private static List<StoredBatch> batches(List<JoinPartitioner> side, int part) {
+    List<StoredBatch> batches = new ArrayList<>();
+    side.forEach(worker -> batches.addAll(worker.parts.get(part)));
+    return batches;
+  }
+}

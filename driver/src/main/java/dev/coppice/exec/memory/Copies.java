@@ -1,0 +1,107 @@
+package dev.coppice.exec.memory;
+
+import dev.coppice.storage.vector.ArrayVector;
+import java.util.Arrays;
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.BytesVector;
+import dev.coppice.storage.error.Cancellation;
+import dev.coppice.storage.vector.ConstantVector;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.vector.DictionaryVector;
+import dev.coppice.storage.vector.FlatVector;
+import java.util.List;
+import dev.coppice.storage.vector.StructVector;
+import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.vector.WideVector;
+
+/** Copies batches into arrays of their own, of just the size needed. */
+public final class Copies {
+  private static final int VECTOR_OVERHEAD = 64;
+
+  private Copies() {}
+
+  /** Copies a batch, keeping constants and small dictionaries as they are. */
+  public static Batch of(List<DataType> types, Batch batch) {
+    int size = batch.size();
+    Vector[] columns = new Vector[types.size()];
+    for (int column = 0; column < columns.length; column++) {
+      Vector vector = batch.column(column);
+      DataType type = types.get(column);
+      if (vector instanceof ConstantVector) {
+        columns[column] = new ConstantVector(size, copy(type, vector.flat(), 1));
+      } else if (vector instanceof DictionaryVector coded && coded.flat().size() <= size / 4) {
+        FlatVector dictionary = copy(type, coded.flat(), coded.flat().size());
+        int[] ids = Arrays.copyOf(coded.ids(), size);
+        columns[column] = new DictionaryVector(size, dictionary, ids, coded.mayHaveNulls());
+      } else {
+        columns[column] = copy(type, vector, size);
+      }
+    }
+    return new Batch(size, columns);
+  }
+
+  /** Joins rows end to end into one batch of flat vectors. */
+  public static Batch flat(List<DataType> types, List<Slice> slices) {
+    return flat(types, slices, Cancellation.NEVER);
+  }
+
+  public static Batch flat(List<DataType> types, List<Slice> slices, Cancellation cancellation) {
+    int size = 0;
+    for (Slice slice : slices) {
+      size = Math.addExact(size, slice.to() - slice.from());
+    }
+    Vector[] columns = new Vector[types.size()];
+    for (int column = 0; column < columns.length; column++) {
+      ColumnCopy copy = new ColumnCopy(types.get(column), size);
+      for (Slice slice : slices) {
+        copy.expect(slice.batch().column(column), slice.from(), slice.to());
+      }
+      for (Slice slice : slices) {
+        if (size > Batch.DEFAULT_SIZE * 16) {
+          cancellation.check();
+        }
+        copy.append(slice.batch().column(column), slice.from(), slice.to());
+      }
+      columns[column] = copy.build();
+    }
+    return new Batch(size, columns);
+  }
+
+  private static FlatVector copy(DataType type, Vector vector, int size) {
+    ColumnCopy copy = new ColumnCopy(type, size);
+    copy.expect(vector, 0, size);
+    copy.append(vector, 0, size);
+    return copy.build();
+  }
+
+  /** Returns about how much heap a copy would take with every vector flat. */
+  public static long bytesOf(Batch copy) {
+    long bytes = VECTOR_OVERHEAD;
+    for (int column = 0; column < copy.width(); column++) {
+      bytes += bytesOf(copy.column(column));
+    }
+    return bytes;
+  }
+
+  private static long bytesOf(Vector vector) {
+    FlatVector flat = vector.flat();
+    if (flat != vector) {
+      return VECTOR_OVERHEAD + bytesOf(flat, 0) * vector.size() / Math.max(1, flat.size());
+    }
+    return bytesOf(flat, VECTOR_OVERHEAD);
+  }
+
+  private static long bytesOf(FlatVector flat, long overhead) {
+    long bytes = overhead + flat.size() * (flat instanceof WideVector ? 17L : 9L);
+    if (flat instanceof BytesVector text) {
+      bytes += text.data().length;
+    } else if (flat instanceof ArrayVector arrays) {
+      bytes += bytesOf(arrays.elements());
+    } else if (flat instanceof StructVector struct) {
+      for (Vector field : struct.fields()) {
+        bytes += bytesOf(field);
+      }
+    }
+    return bytes;
+  }
+}

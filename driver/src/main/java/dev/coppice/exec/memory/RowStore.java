@@ -1,0 +1,102 @@
+package dev.coppice.exec.memory;
+
+import java.util.ArrayList;
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.error.Cancellation;
+import java.util.Comparator;
+import dev.coppice.storage.type.DataType;
+import java.util.List;
+import dev.coppice.planner.tree.Lists;
+
+/** Batches kept for later: on the heap while memory allows, and from then on all on disk. */
+public final class RowStore {
+  private record Entry(long order, int size, StoredBatch batch) {}
+
+  private final List<DataType> types;
+  private final QueryMemory memory;
+  private final Cancellation cancellation;
+  private final Reservation reservation;
+  private final List<Entry> entries = new ArrayList<>();
+  private long rows;
+  private long bytes;
+  private boolean spilled;
+
+  public RowStore(List<DataType> types, QueryMemory memory, Cancellation cancellation) {
+    this.types = types;
+    this.memory = memory;
+    this.cancellation = cancellation;
+    this.reservation = memory.newReservation();
+  }
+
+  /** Copies a batch in, after those of no greater {@code order}. Any thread may call this. */
+  public void add(Batch batch, long order) {
+    Batch copy = Copies.of(types, batch);
+    StoredBatch stored = admit(copy, order) ? null : memory.spill(types, copy);
+    if (stored != null) {
+      synchronized (this) {
+        entries.add(new Entry(order, copy.size(), stored));
+      }
+    }
+  }
+
+  private synchronized boolean admit(Batch copy, long order) {
+    rows += copy.size();
+    bytes += Copies.bytesOf(copy);
+    if (!spilled && reservation.tryResizeLasting(bytes)) {
+      entries.add(new Entry(order, copy.size(), () -> copy));
+      return true;
+    }
+    spill();
+    return false;
+  }
+
+  public synchronized void spill() {
+    if (!spilled) {
+      spilled = true;
+      entries.replaceAll(
+          entry -> {
+            cancellation.check();
+            return new Entry(entry.order(), entry.size(), memory.spill(types, entry.batch().load()));
+          });
+      reservation.release();
+    }
+  }
+
+  public synchronized boolean isSpilled() {
+    return spilled;
+  }
+
+  public synchronized long rows() {
+    return rows;
+  }
+
+  /** Returns how much heap the rows would take, flat. */
+  public synchronized long bytes() {
+    return bytes;
+  }
+
+  public synchronized List<StoredBatch> batches() {
+    entries.sort(Comparator.comparingLong(Entry::order));
+    return Lists.map(entries, Entry::batch);
+  }
+
+  /** Returns the number of the first row of each of {@link #batches}, and then of all rows. */
+  public synchronized int[] firstRows() {
+    int[] firstRows = new int[entries.size() + 1];
+    for (int i = 0; i < entries.size(); i++) {
+      firstRows[i + 1] = Math.addExact(firstRows[i], entries.get(i).size());
+    }
+    return firstRows;
+  }
+
+  /** Loads the batches one at a time, as they are asked for. */
+  public Iterable<Batch> loading() {
+    List<StoredBatch> batches = batches();
+    return () -> batches.stream().map(StoredBatch::load).iterator();
+  }
+
+  public synchronized void clear() {
+    entries.clear();
+    reservation.release();
+  }
+}

@@ -1,0 +1,57 @@
+package dev.coppice.exec.operator;
+
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.exec.pipeline.BatchStream;
+import java.math.BigDecimal;
+import dev.coppice.exec.pipeline.Context;
+import dev.coppice.storage.vector.LongVector;
+import org.jspecify.annotations.Nullable;
+import dev.coppice.exec.pipeline.NumberedSource;
+import dev.coppice.planner.plan.Range;
+import java.math.RoundingMode;
+
+/** Counts through a {@link Range}. */
+public final class RangeSource extends NumberedSource {
+  private final Range range;
+  private final int batchSize;
+  private final long rows;
+
+  public RangeSource(Range range, Context context) {
+    this.range = range;
+    this.batchSize = context.batchSize();
+    rows =
+        BigDecimal.valueOf(range.end())
+            .subtract(BigDecimal.valueOf(range.start()))
+            .divide(BigDecimal.valueOf(range.step()), 0, RoundingMode.CEILING)
+            .max(BigDecimal.ZERO)
+            .min(BigDecimal.valueOf(Long.MAX_VALUE))
+            .longValue();
+  }
+
+  @Override
+  protected long prepare() {
+    return divideUp(rows, (long) BATCHES_PER_MORSEL * batchSize);
+  }
+
+  @Override
+  protected BatchStream open(long morsel) {
+    long first = morsel * BATCHES_PER_MORSEL * batchSize;
+    long end = first + Math.min(rows - first, (long) BATCHES_PER_MORSEL * batchSize);
+    long[] values = new long[(int) Math.min(batchSize, end - first)];
+    return new BatchStream() {
+      private long row = first;
+
+      @Override
+      public @Nullable Batch next() {
+        int count = (int) Math.min(values.length, end - row);
+        long step = range.step();
+        long value = range.start() + row * step;
+        for (int i = 0; i < count; i++, value += step) {
+          values[i] = value;
+        }
+        row += count;
+        return count == 0 ? null : new Batch(count, new LongVector(count, values, null));
+      }
+    };
+  }
+}

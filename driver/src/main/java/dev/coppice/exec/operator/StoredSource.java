@@ -1,0 +1,83 @@
+package dev.coppice.exec.operator;
+
+import java.util.ArrayList;
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.exec.pipeline.BatchStream;
+import dev.coppice.exec.pipeline.Context;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.eval.Interpreter;
+import java.util.List;
+import dev.coppice.planner.expression.Literal;
+import org.jspecify.annotations.Nullable;
+import dev.coppice.exec.pipeline.NumberedSource;
+import dev.coppice.exec.memory.RowPicker;
+import dev.coppice.exec.pipeline.Source;
+import dev.coppice.exec.memory.StoredBatch;
+import java.util.function.Supplier;
+import dev.coppice.planner.plan.SystemScan;
+import dev.coppice.planner.plan.Values;
+
+/** Gives batches that are at hand by the time that it starts. */
+public final class StoredSource extends NumberedSource {
+  private final Supplier<List<StoredBatch>> supplier;
+  private List<StoredBatch> batches = List.of();
+
+  public StoredSource(Supplier<List<StoredBatch>> supplier) {
+    this.supplier = supplier;
+  }
+
+  public static Source of(Values values, Context context) {
+    return ofAnySize(() -> List.of(evaluate(values, context)), context);
+  }
+
+  public static Source of(SystemScan scan, Context context) {
+    return ofAnySize(scan.table()::rows, context);
+  }
+
+  private static Batch evaluate(Values values, Context context) {
+    List<List<@Nullable Object>> rows = new ArrayList<>();
+    for (List<Expression> row : values.rows()) {
+      context.cancellation().check();
+      List<@Nullable Object> cells = new ArrayList<>();
+      for (Expression cell : row) {
+        cells.add(
+            cell instanceof Literal literal ? literal.value() : Interpreter.evaluateConstant(cell));
+      }
+      rows.add(cells);
+    }
+    return Batch.ofRows(Context.typesOf(values.output()), rows);
+  }
+
+  private static Source ofAnySize(Supplier<List<Batch>> supplier, Context context) {
+    return new StoredSource(
+        () -> {
+          List<StoredBatch> pieces = new ArrayList<>();
+          for (Batch batch : supplier.get()) {
+            for (int next = 0; next < batch.size(); next += context.batchSize()) {
+              int from = next;
+              int count = Math.min(context.batchSize(), batch.size() - from);
+              pieces.add(() -> RowPicker.ofAll(batch.width()).slice(batch, from, count));
+            }
+          }
+          return pieces;
+        });
+  }
+
+  @Override
+  protected long prepare() {
+    batches = supplier.get();
+    return divideUp(batches.size(), BATCHES_PER_MORSEL);
+  }
+
+  @Override
+  protected BatchStream open(long morsel) {
+    int first = (int) morsel * BATCHES_PER_MORSEL;
+    return BatchStream.of(
+        batches.subList(first, Math.min(batches.size(), first + BATCHES_PER_MORSEL)));
+  }
+
+  @Override
+  public void close() {
+    batches = List.of();
+  }
+}

@@ -1,0 +1,55 @@
+package dev.coppice.exec.pipeline;
+
+import java.util.LinkedHashSet;
+import java.util.Set;
+
+import dev.coppice.storage.error.Cancellation;
+import dev.coppice.planner.expression.Column;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.eval.Interpreter;
+import java.util.List;
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.exec.memory.QueryMemory;
+import dev.coppice.exec.memory.RowStore;
+import dev.coppice.planner.eval.Selector;
+
+/** What an operator has of the query that it belongs to. Only the meter is its own. */
+public record Context(
+    ExecutionSettings settings, Cancellation cancellation, QueryMemory memory, Meter meter) {
+
+  public Context withMeter(Meter meter) {
+    return new Context(settings, cancellation, memory, meter);
+  }
+
+  public int batchSize() {
+    return settings.batchSize();
+  }
+
+  public RowStore newRowStore(List<DataType> types) {
+    return new RowStore(types, memory, cancellation);
+  }
+
+  /** Returns one worker's way to compute a column for each expression. */
+  public Step projection(List<? extends Expression> expressions, List<Column> inputs) {
+    return new Projection(expressions, inputs);
+  }
+
+  /** Returns one worker's way to test a condition. */
+  public Selector selector(Expression condition, List<Column> inputs) {
+    return Interpreter.selector(condition, inputs);
+  }
+
+  /** Returns the columns that the expressions read, in order of first use. */
+  public static List<Column> columnsOf(List<Expression> expressions) {
+    Set<Column> columns = new LinkedHashSet<>();
+    for (Expression expression : expressions) {
+      columns.addAll(expression.columns());
+    }
+    return List.copyOf(columns);
+  }
+
+  public static List<DataType> typesOf(List<? extends Expression> expressions) {
+    return Lists.map(expressions, Expression::type);
+  }
+}

@@ -1,0 +1,87 @@
+package dev.coppice.exec.pipeline;
+
+import java.util.concurrent.atomic.AtomicLong;
+import dev.coppice.storage.vector.Batch;
+import org.jspecify.annotations.Nullable;
+
+/** What one operator has done. Its time includes that of the operators beneath it. */
+public final class Meter {
+  private final AtomicLong rows = new AtomicLong();
+  private final AtomicLong nanos = new AtomicLong();
+
+  public long rows() {
+    return rows.get();
+  }
+
+  public long nanos() {
+    return nanos.get();
+  }
+
+  void addNanos(long more) {
+    nanos.addAndGet(more);
+  }
+
+  /** Returns the same source, with its rows and time counted here. */
+  public Source measure(Source source) {
+    return new Source() {
+      @Override
+      public void start() {
+        long began = System.nanoTime();
+        source.start();
+        addNanos(System.nanoTime() - began);
+      }
+
+      @Override
+      public long estimatedMorsels() {
+        return source.estimatedMorsels();
+      }
+
+      @Override
+      public Reader newReader() {
+        return new MeasuredReader(source.newReader());
+      }
+
+      @Override
+      public void close() {
+        source.close();
+      }
+    };
+  }
+
+  /** Counts by itself until it is closed, so that workers share no cache line. */
+  private final class MeasuredReader implements Source.Reader {
+    private final Source.Reader reader;
+    private long ownRows;
+    private long ownNanos;
+
+    MeasuredReader(Source.Reader reader) {
+      this.reader = reader;
+    }
+
+    @Override
+    public long nextMorsel() {
+      long began = System.nanoTime();
+      long morsel = reader.nextMorsel();
+      ownNanos += System.nanoTime() - began;
+      return morsel;
+    }
+
+    @Override
+    public @Nullable Batch nextBatch() {
+      long began = System.nanoTime();
+      Batch batch = reader.nextBatch();
+      ownNanos += System.nanoTime() - began;
+      ownRows += batch == null ? 0 : batch.size();
+      return batch;
+    }
+
+    @Override
+    public void close() {
+      rows.addAndGet(ownRows);
+      addNanos(ownNanos);
+      ownRows = 0;
+      ownNanos = 0;
+      reader.close();
+    }
+  }
+}

@@ -1,0 +1,67 @@
+package dev.coppice.exec.sort;
+
+import java.util.ArrayList;
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.exec.pipeline.BatchStream;
+import dev.coppice.planner.expression.Column;
+import dev.coppice.exec.pipeline.Context;
+import dev.coppice.exec.memory.Copies;
+import dev.coppice.storage.type.DataType;
+import java.util.List;
+import dev.coppice.planner.tree.Lists;
+import org.jspecify.annotations.Nullable;
+import dev.coppice.exec.memory.RowPicker;
+import dev.coppice.storage.type.SimpleType;
+import dev.coppice.exec.memory.Slice;
+import dev.coppice.planner.plan.SortKey;
+import dev.coppice.exec.memory.StoredBatch;
+
+/**
+ * How to sort rows that end in one more column: their place in the input. It breaks ties, so that
+ * the order is the same however the work was shared.
+ *
+ * @param limit the most rows that are wanted
+ */
+record Ordering(List<DataType> types, List<SortColumn> columns, long limit, Context context) {
+  static Ordering of(List<Column> inputs, List<SortKey> keys, long limit, Context context) {
+    return new Ordering(
+        Lists.append(Context.typesOf(inputs), SimpleType.BIGINT),
+        Lists.append(SortColumn.of(keys, inputs), new SortColumn(inputs.size(), false, true)),
+        limit,
+        context);
+  }
+
+  int compare(Batch left, int leftRow, Batch right, int rightRow) {
+    return SortColumn.compare(columns, 0, left, leftRow, right, rightRow);
+  }
+
+  /** Copies and sorts rows at once, and gives the first {@link #limit} in batches of this size. */
+  BatchStream sort(List<Slice> slices, int batchSize) {
+    Batch rows = Copies.flat(types, slices, context.cancellation());
+    int[] order = RowSorter.order(rows, columns, context.cancellation());
+    int end = (int) Math.min(limit, order.length);
+    RowPicker picker = RowPicker.ofAll(types.size());
+    int[] picked = new int[Math.min(batchSize, end)];
+    return new BatchStream() {
+      private int next;
+
+      @Override
+      public @Nullable Batch next() {
+        int count = Math.min(picked.length, end - next);
+        System.arraycopy(order, next, picked, 0, count);
+        next += count;
+        return count == 0 ? null : picker.pick(rows, picked, count);
+      }
+    };
+  }
+
+  /** Writes sorted rows to disk as a run. */
+  List<StoredBatch> spill(BatchStream sorted) {
+    List<StoredBatch> run = new ArrayList<>();
+    for (Batch batch = sorted.next(); batch != null; batch = sorted.next()) {
+      context.cancellation().check();
+      run.add(context.memory().spill(types, batch));
+    }
+    return run;
+  }
+}

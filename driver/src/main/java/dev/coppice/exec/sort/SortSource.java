@@ -1,0 +1,114 @@
+package dev.coppice.exec.sort;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.exec.pipeline.BatchStream;
+import dev.coppice.planner.expression.Column;
+import dev.coppice.exec.pipeline.Context;
+import java.util.Deque;
+import dev.coppice.planner.plan.Limit;
+import java.util.List;
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.planner.expression.Literal;
+import org.jspecify.annotations.Nullable;
+import dev.coppice.exec.pipeline.NumberedSource;
+import java.util.Optional;
+import dev.coppice.exec.pipeline.ParallelRun;
+import dev.coppice.exec.memory.Reservation;
+import dev.coppice.exec.memory.RowPicker;
+import dev.coppice.exec.memory.Slice;
+import dev.coppice.planner.plan.SortKey;
+import dev.coppice.exec.pipeline.Source;
+import dev.coppice.exec.memory.StoredBatch;
+import static java.util.Objects.requireNonNull;
+
+/** Sorts its input, or keeps only the first rows of the sort. They come as one morsel. */
+public final class SortSource extends NumberedSource {
+  private static final int FEWEST_RUNS_AT_ONCE = 8;
+
+  private final Source input;
+  private final Context context;
+  private final Ordering ordering;
+  private final Threshold threshold;
+  private final Reservation mergeReservation;
+  private long remaining;
+  private List<SortSink> sinks = List.of();
+  private @Nullable BatchStream sorted;
+
+  /** Gives at most {@code limit} rows, which is an int or else {@link Limit#ALL}. */
+  public SortSource(
+      Source input, List<Column> columns, List<SortKey> keys, long limit, Context context) {
+    this.input = input;
+    this.context = context;
+    remaining = limit;
+    ordering = Ordering.of(columns, keys, Math.max(1, limit), context);
+    threshold = new Threshold(ordering);
+    mergeReservation = context.memory().newReservation();
+  }
+
+  /** Returns the first key of the last row that is needed so far, once there are enough rows. */
+  public Optional<Literal> threshold() {
+    return threshold.firstKey();
+  }
+
+  @Override
+  protected long prepare() {
+    sinks = ParallelRun.drain(input, context, () -> new SortSink(ordering, threshold));
+    if (Lists.all(sinks, sink -> sink.runs.isEmpty())) {
+      List<Slice> rows = new ArrayList<>();
+      sinks.forEach(sink -> rows.addAll(sink.held));
+      sorted = ordering.sort(rows, context.batchSize());
+      sinks.forEach(SortSink::handOver);
+    } else {
+      ParallelRun.forEach(sinks.size(), context, sink -> sinks.get(sink).spill());
+      sorted = mergeRuns();
+    }
+    return 1;
+  }
+
+  private BatchStream mergeRuns() {
+    Deque<List<StoredBatch>> runs = new ArrayDeque<>();
+    long bytesPerRun = 1;
+    for (SortSink sink : sinks) {
+      runs.addAll(sink.runs);
+      long bytesPerRow = 2 * sink.widestRow + RowSorter.BYTES_PER_ROW;
+      bytesPerRun = Math.max(bytesPerRun, bytesPerRow * context.batchSize());
+    }
+    int atOnce = runs.size();
+    while (!mergeReservation.tryResizeLasting(atOnce * bytesPerRun) && atOnce > FEWEST_RUNS_AT_ONCE) {
+      atOnce = Math.max(FEWEST_RUNS_AT_ONCE, atOnce * 3 / 4);
+    }
+    while (runs.size() > atOnce) {
+      List<List<StoredBatch>> some = new ArrayList<>();
+      for (int i = Math.min(atOnce, runs.size() - atOnce + 1); i > 0; i--) {
+        some.add(runs.remove());
+      }
+      runs.add(ordering.spill(new RunMerge(some, ordering)));
+    }
+    return new RunMerge(new ArrayList<>(runs), ordering);
+  }
+
+  @Override
+  protected BatchStream open(long morsel) {
+    RowPicker withoutPlaces = RowPicker.ofAll(ordering.types().size() - 1);
+    return () -> {
+      Batch batch = remaining == 0 ? null : requireNonNull(sorted).next();
+      if (batch == null) {
+        close();
+        return null;
+      }
+      int count = (int) Math.min(remaining, batch.size());
+      remaining -= count;
+      return count == batch.size() ? withoutPlaces.all(batch) : withoutPlaces.slice(batch, 0, count);
+    };
+  }
+
+  @Override
+  public void close() {
+    sinks.forEach(sink -> sink.reservation.release());
+    mergeReservation.release();
+    sinks = List.of();
+    sorted = null;
+  }
+}

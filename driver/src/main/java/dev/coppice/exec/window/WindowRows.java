@@ -1,0 +1,117 @@
+package dev.coppice.exec.window;
+
+import java.util.ArrayList;
+import dev.coppice.storage.vector.Batch;
+import java.util.BitSet;
+import dev.coppice.planner.expression.Column;
+import dev.coppice.exec.pipeline.Context;
+import dev.coppice.exec.memory.Copies;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.planner.expression.Expression;
+import java.util.List;
+import dev.coppice.planner.tree.Lists;
+import org.jspecify.annotations.Nullable;
+import dev.coppice.exec.memory.Reservation;
+import dev.coppice.exec.memory.RowPicker;
+import dev.coppice.exec.memory.RowStore;
+import dev.coppice.exec.memory.Slice;
+import dev.coppice.planner.plan.SortKey;
+import dev.coppice.storage.error.SqlState;
+import dev.coppice.exec.pipeline.Step;
+import dev.coppice.storage.vector.VectorOrder;
+import dev.coppice.planner.plan.Window;
+
+/** A window's sorted input with the functions' arguments, and where partitions and ties begin. */
+final class WindowRows {
+  private static final int MAX_ROWS = Integer.MAX_VALUE - Batch.DEFAULT_SIZE;
+
+  final Context context;
+  final RowStore store;
+  final BitSet partitionStarts = new BitSet();
+  final BitSet peerStarts = new BitSet();
+
+  private final List<Expression> columns;
+  private final List<DataType> keyTypes;
+  private final int partitionKeys;
+  private final RowPicker keys;
+  private final Step projection;
+  private final Reservation reservation;
+  private long indexBytes;
+  private @Nullable Batch previousKeys;
+  private int size;
+
+  WindowRows(Window window, Context context) {
+    this.context = context;
+    List<Column> inputs = window.input().output();
+    columns = new ArrayList<>(inputs);
+    for (Expression argument : window.expressions()) {
+      if (!columns.contains(argument)) {
+        columns.add(argument);
+      }
+    }
+    List<Column> keyColumns = Lists.concat(window.partition(), Lists.map(window.order(), SortKey::column));
+    keyTypes = Context.typesOf(keyColumns);
+    partitionKeys = window.partition().size();
+    keys = RowPicker.of(keyColumns, inputs);
+    projection = context.projection(columns, inputs);
+    store = context.newRowStore(Context.typesOf(columns));
+    reservation = context.memory().newReservation();
+  }
+
+  int size() {
+    return size;
+  }
+
+  /** Returns which column of the store holds an input column or an argument. */
+  int columnOf(Expression expression) {
+    return columns.indexOf(expression);
+  }
+
+  void add(Batch batch) {
+    if (batch.size() > MAX_ROWS - size) {
+      throw SqlState.LIMIT_EXCEEDED.error("A window function can't take over %,d rows", MAX_ROWS);
+    }
+    reserveIndex(batch.size() / 2);
+    Batch current = keys.all(batch);
+    for (int row = 0; row < batch.size(); row++) {
+      Batch before = row == 0 ? previousKeys : current;
+      int differing = before == null ? -1 : firstDifference(before, Math.max(0, row - 1), current, row);
+      if (differing < current.width()) {
+        peerStarts.set(size + row);
+        partitionStarts.set(size + row, differing < partitionKeys);
+      }
+    }
+    previousKeys = Copies.flat(keyTypes, List.of(new Slice(current, batch.size() - 1, batch.size())));
+    store.add(projection.apply(batch), 0);
+    size += batch.size();
+  }
+
+  /** Marks the end, so that every row has a start after it. */
+  void finish() {
+    partitionStarts.set(size);
+    peerStarts.set(size);
+  }
+
+  /** Reserves memory for something that describes the rows, and stays when they spill. */
+  void reserveIndex(long bytes) {
+    indexBytes += bytes;
+    if (!reservation.tryResizeAgain(indexBytes)) {
+      store.spill();
+      reservation.require(indexBytes, "the row positions of a window function");
+    }
+  }
+
+  private static int firstDifference(Batch left, int leftRow, Batch right, int rightRow) {
+    int key = 0;
+    while (key < left.width()
+        && VectorOrder.compare(left.column(key), leftRow, right.column(key), rightRow) == 0) {
+      key++;
+    }
+    return key;
+  }
+
+  void clear() {
+    store.clear();
+    reservation.release();
+  }
+}
