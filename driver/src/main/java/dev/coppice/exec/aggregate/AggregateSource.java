@@ -1,15 +1,15 @@
 package dev.coppice.exec.aggregate;
 
-import dev.coppice.planner.plan.Aggregate;
-import dev.coppice.storage.vector.Batch;
 import dev.coppice.exec.pipeline.BatchStream;
-import java.util.Comparator;
 import dev.coppice.exec.pipeline.Context;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.coppice.exec.pipeline.NumberedSource;
 import dev.coppice.exec.pipeline.ParallelRun;
 import dev.coppice.exec.pipeline.Source;
+import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.storage.vector.Batch;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Aggregates in a table for each worker, and then merges the tables: into the largest of them if

@@ -1,25 +1,26 @@
 package dev.coppice.exec.aggregate;
 
-import dev.coppice.planner.plan.Aggregate;
+import static java.util.Objects.requireNonNull;
+
 import dev.coppice.planner.aggregate.AggregateCall;
-import java.util.ArrayList;
-import dev.coppice.planner.plan.Binding;
+import dev.coppice.planner.aggregate.Stages;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Column;
 import dev.coppice.planner.expression.Comparison;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.planner.plan.Expand;
 import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.planner.plan.Binding;
+import dev.coppice.planner.plan.Expand;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.SimpleType;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import dev.coppice.planner.tree.Lists;
-import dev.coppice.planner.expression.Literal;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.coppice.planner.plan.Plan;
-import dev.coppice.storage.type.SimpleType;
-import dev.coppice.planner.aggregate.Stages;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Turns an aggregate with DISTINCT calls into two plain ones, which run in parallel and spill like
@@ -50,7 +51,9 @@ public final class DistinctStages {
     this.aggregate = aggregate;
   }
 
-  /** Returns a plan with the same output, over the same input object; the same plan if it is plain. */
+  /**
+   * Returns a plan with the same output, over the same input object; the same plan if it is plain.
+   */
   public static Aggregate rewrite(Aggregate aggregate) {
     return Lists.any(aggregate.calls(), call -> needsDistinctRows(call.value()))
         ? new DistinctStages(aggregate).rewrite()
@@ -89,7 +92,8 @@ public final class DistinctStages {
         Expression filter = repeats ? onlyIf(is(tag, PLAIN_TAG), call.filter()) : call.filter();
         first.add(
             new Binding<>(
-                state, new AggregateCall(Stages.first(call.function()), call.arguments(), false, filter)));
+                state,
+                new AggregateCall(Stages.first(call.function()), call.arguments(), false, filter)));
         last = new AggregateCall(Stages.last(call.function()), List.of(state), false, Literal.TRUE);
       }
       second.add(new Binding<>(binding.column(), last));

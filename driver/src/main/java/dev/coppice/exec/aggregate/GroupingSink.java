@@ -1,27 +1,29 @@
 package dev.coppice.exec.aggregate;
 
-import dev.coppice.planner.plan.Aggregate;
-import dev.coppice.planner.aggregate.AggregateCall;
-import java.util.ArrayList;
-import dev.coppice.storage.vector.Batch;
-import dev.coppice.planner.plan.Binding;
-import dev.coppice.planner.expression.Column;
-import dev.coppice.exec.pipeline.Context;
-import dev.coppice.planner.expression.Expression;
-import dev.coppice.exec.operator.FilterStep;
-import java.util.List;
-import dev.coppice.planner.expression.Literal;
-import org.jspecify.annotations.Nullable;
 import dev.coppice.exec.memory.Reservation;
 import dev.coppice.exec.memory.RowPicker;
+import dev.coppice.exec.operator.FilterStep;
+import dev.coppice.exec.pipeline.Context;
 import dev.coppice.exec.pipeline.Sink;
 import dev.coppice.exec.pipeline.Step;
+import dev.coppice.planner.aggregate.AggregateCall;
+import dev.coppice.planner.expression.Column;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.planner.plan.Binding;
+import dev.coppice.storage.vector.Batch;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Aggregates one worker's rows, spilling its groups whenever they outgrow the memory limit. */
 final class GroupingSink implements Sink {
   static final String ONE_GROUP = "the values of one group";
 
-  /** Computes a call's arguments: from the shared projection, or only for rows that pass a filter. */
+  /**
+   * Computes a call's arguments: from the shared projection, or only for rows that pass a filter.
+   */
   private record Feed(@Nullable FilterStep filter, Step arguments) {}
 
   private final Aggregate aggregate;
@@ -47,7 +49,9 @@ final class GroupingSink implements Sink {
     for (Binding<AggregateCall> binding : aggregate.calls()) {
       AggregateCall call = binding.value();
       feeds.add(
-          call.filter().equals(Literal.TRUE) ? sharedFeed(call, shared) : filteredFeed(call, inputs));
+          call.filter().equals(Literal.TRUE)
+              ? sharedFeed(call, shared)
+              : filteredFeed(call, inputs));
     }
     sharedArguments = context.projection(shared, inputs);
   }

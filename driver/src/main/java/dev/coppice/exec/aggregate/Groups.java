@@ -1,16 +1,16 @@
 package dev.coppice.exec.aggregate;
 
+import dev.coppice.exec.hash.Buckets;
+import dev.coppice.exec.hash.KeyTable;
+import dev.coppice.exec.memory.RowPicker;
+import dev.coppice.exec.pipeline.BatchStream;
+import dev.coppice.exec.pipeline.Context;
 import dev.coppice.planner.aggregate.Accumulator;
 import dev.coppice.planner.plan.Aggregate;
-import java.util.Arrays;
 import dev.coppice.storage.vector.Batch;
-import dev.coppice.exec.pipeline.BatchStream;
-import dev.coppice.exec.hash.Buckets;
-import dev.coppice.exec.pipeline.Context;
-import dev.coppice.exec.hash.KeyTable;
-import org.jspecify.annotations.Nullable;
-import dev.coppice.exec.memory.RowPicker;
 import dev.coppice.storage.vector.Vector;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Groups with their accumulators. A batch of states has the keys, and then each call's state. */
 final class Groups {

@@ -1,15 +1,17 @@
 package dev.coppice.exec.aggregate;
 
-import dev.coppice.planner.plan.Aggregate;
-import dev.coppice.storage.vector.Batch;
-import dev.coppice.exec.pipeline.BatchStream;
-import dev.coppice.exec.pipeline.Context;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.coppice.exec.memory.Reservation;
 import dev.coppice.exec.memory.StoredBatch;
+import dev.coppice.exec.pipeline.BatchStream;
+import dev.coppice.exec.pipeline.Context;
+import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.storage.vector.Batch;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Merges the states of one partition and gives its results, splitting it again if it is too large. */
+/**
+ * Merges the states of one partition and gives its results, splitting it again if it is too large.
+ */
 final class PartitionMerge implements BatchStream {
   private static final int DEEPEST_LEVEL = 4;
 

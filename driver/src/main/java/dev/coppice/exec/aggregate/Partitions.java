@@ -1,13 +1,13 @@
 package dev.coppice.exec.aggregate;
 
-import dev.coppice.planner.plan.Aggregate;
-import java.util.ArrayList;
 import dev.coppice.exec.hash.Buckets;
-import dev.coppice.exec.pipeline.Context;
-import dev.coppice.storage.type.DataType;
-import java.util.List;
-import dev.coppice.planner.tree.Lists;
 import dev.coppice.exec.memory.StoredBatch;
+import dev.coppice.exec.pipeline.Context;
+import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.storage.type.DataType;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Batches of states, split by the hash of their keys so that each part can be merged alone. */
 final class Partitions {

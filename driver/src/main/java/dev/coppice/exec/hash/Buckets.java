@@ -1,11 +1,11 @@
 package dev.coppice.exec.hash;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import dev.coppice.storage.vector.Batch;
-import java.util.List;
 import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.VectorHash;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 
 /** Rows sorted by a small number that each has, keeping their order otherwise. */
 public final class Buckets {

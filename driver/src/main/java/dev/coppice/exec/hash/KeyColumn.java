@@ -1,15 +1,15 @@
 package dev.coppice.exec.hash;
 
-import java.util.Arrays;
 import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Layout;
 import dev.coppice.storage.vector.DoubleVector;
 import dev.coppice.storage.vector.Gatherer;
-import dev.coppice.storage.type.Layout;
 import dev.coppice.storage.vector.LongVector;
-import org.jspecify.annotations.Nullable;
 import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.VectorHash;
 import dev.coppice.storage.vector.VectorOrder;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** One column of a {@link KeyTable}: each key's value as a long, and the range that they lie in. */
 final class KeyColumn {
@@ -90,13 +90,16 @@ final class KeyColumn {
       max = greatest;
       return;
     }
-    boolean safe = Math.min(min, least) > -SAFE_MAGNITUDE && Math.max(max, greatest) < SAFE_MAGNITUDE;
+    boolean safe =
+        Math.min(min, least) > -SAFE_MAGNITUDE && Math.max(max, greatest) < SAFE_MAGNITUDE;
     long room = slack && safe ? (max - min) / 2 : 0;
     min = least < min ? Math.min(least, min - room) : min;
     max = greatest > max ? Math.max(greatest, max + room) : max;
   }
 
-  /** Adds each row's place in the range, times {@code stride}, to its code. NULL's place is zero. */
+  /**
+   * Adds each row's place in the range, times {@code stride}, to its code. NULL's place is zero.
+   */
   void pack(KeyReader reader, int count, long stride, long[] codes) {
     long[] values = reader.values;
     boolean[] nulls = reader.nulls;
@@ -131,7 +134,8 @@ final class KeyColumn {
 
   static void hash(KeyReader reader, int count, long[] hashes) {
     for (int row = 0; row < count; row++) {
-      hashes[row] = VectorHash.combine(hashes[row], reader.isNull(row) ? NULL_HASH : reader.value(row));
+      hashes[row] =
+          VectorHash.combine(hashes[row], reader.isNull(row) ? NULL_HASH : reader.value(row));
     }
   }
 
@@ -144,7 +148,8 @@ final class KeyColumn {
       return interner.decode(numbers, count);
     }
     LongVector longs =
-        (LongVector) new Gatherer().gather(new LongVector(values.length, values, nulls), keys, count);
+        (LongVector)
+            new Gatherer().gather(new LongVector(values.length, values, nulls), keys, count);
     if (!holdsDoubles) {
       return longs;
     }

@@ -1,15 +1,15 @@
 package dev.coppice.exec.hash;
 
-import java.util.Arrays;
 import dev.coppice.storage.vector.ConstantVector;
 import dev.coppice.storage.vector.DictionaryVector;
 import dev.coppice.storage.vector.DoubleVector;
 import dev.coppice.storage.vector.FlatVector;
 import dev.coppice.storage.vector.Gatherer;
 import dev.coppice.storage.vector.LongVector;
-import org.jspecify.annotations.Nullable;
 import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.VectorOrder;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** One worker's view of one key column of a batch, as a long for each row. */
 final class KeyReader {
@@ -105,7 +105,7 @@ final class KeyReader {
         known = interner.numberOf(coded.flat(), ids[row], adds) + 2;
         remembered[ids[row]] = known;
       }
-      values[row] = known - 2;
+      values[row] = known - 2L;
     }
   }
 }

@@ -1,13 +1,13 @@
 package dev.coppice.exec.hash;
 
-import java.util.Arrays;
-import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.error.Cancellation;
+import dev.coppice.storage.error.SqlState;
 import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.Vector;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.coppice.storage.error.SqlState;
-import dev.coppice.storage.vector.Vector;
 
 /**
  * Numbers distinct keys from zero, a batch at a time. NULL is a value like any other.
@@ -76,7 +76,9 @@ public final class KeyTable {
     return bytes;
   }
 
-  /** Returns a length for a scratch array that won't have to grow for each slightly larger batch. */
+  /**
+   * Returns a length for a scratch array that won't have to grow for each slightly larger batch.
+   */
   static int roomFor(int count) {
     return Math.max(count, Math.min(2 * count, Batch.DEFAULT_SIZE));
   }
@@ -90,7 +92,8 @@ public final class KeyTable {
   }
 
   private boolean suitsArray(int keys) {
-    return span() <= Math.min(LARGEST_ARRAY, Math.max(SMALL_ARRAY, (long) ARRAY_ENTRIES_PER_KEY * keys));
+    return span()
+        <= Math.min(LARGEST_ARRAY, Math.max(SMALL_ARRAY, (long) ARRAY_ENTRIES_PER_KEY * keys));
   }
 
   /** Chooses the form for the present ranges and so many keys, and puts the stored keys in it. */
@@ -120,7 +123,8 @@ public final class KeyTable {
   private void makeRoom(int keys) {
     if (keys > MAX_KEYS) {
       throw SqlState.LIMIT_EXCEEDED.error(
-          "One hash table can't hold over %,d keys. Lower memory_limit, so that it spills", MAX_KEYS);
+          "One hash table can't hold over %,d keys. Lower memory_limit, so that it spills",
+          MAX_KEYS);
     }
     if (direct != null || 2 * keys <= slots.length) {
       return;
@@ -328,7 +332,8 @@ public final class KeyTable {
         int code = (int) codes[row];
         int index = home(code);
         long slot = codes[row] < 0 ? 0 : slots[index];
-        while (slot != 0 && !((int) (slot >>> 32) == code && (packs || matches((int) slot - 1, row)))) {
+        while (slot != 0
+            && !((int) (slot >>> 32) == code && (packs || matches((int) slot - 1, row)))) {
           index = (index + 1) & mask;
           slot = slots[index];
         }

@@ -1,17 +1,17 @@
 package dev.coppice.exec.join;
 
-import java.util.Arrays;
-import dev.coppice.storage.vector.Batch;
 import dev.coppice.exec.hash.Buckets;
+import dev.coppice.exec.hash.KeyTable;
+import dev.coppice.exec.memory.RowPicker;
+import dev.coppice.exec.pipeline.Context;
+import dev.coppice.exec.pipeline.Step;
 import dev.coppice.planner.expression.Column;
 import dev.coppice.planner.expression.Comparison;
-import dev.coppice.exec.pipeline.Context;
-import dev.coppice.exec.hash.KeyTable;
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.Vector;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.coppice.exec.memory.RowPicker;
-import dev.coppice.exec.pipeline.Step;
-import dev.coppice.storage.vector.Vector;
 
 /** Finds the build rows that have a key. It is made once, and read by all workers. */
 final class JoinIndex {
@@ -100,7 +100,8 @@ final class JoinIndex {
       }
       for (int key = 0; key < all.width(); key++) {
         Vector vector = all.column(key);
-        if (vector.mayHaveNulls() && match.keys().get(key).operator() == Comparison.Operator.EQUAL) {
+        if (vector.mayHaveNulls()
+            && match.keys().get(key).operator() == Comparison.Operator.EQUAL) {
           int before = count;
           count = 0;
           for (int i = 0; i < before; i++) {

@@ -1,21 +1,21 @@
 package dev.coppice.exec.join;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.coppice.storage.vector.Batch;
 import dev.coppice.exec.hash.Buckets;
-import dev.coppice.planner.expression.Column;
-import dev.coppice.exec.pipeline.Context;
 import dev.coppice.exec.memory.Copies;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.planner.expression.Expression;
-import java.util.List;
 import dev.coppice.exec.memory.Reservation;
 import dev.coppice.exec.memory.RowPicker;
-import dev.coppice.exec.pipeline.Sink;
 import dev.coppice.exec.memory.Slice;
-import dev.coppice.exec.pipeline.Step;
 import dev.coppice.exec.memory.StoredBatch;
+import dev.coppice.exec.pipeline.Context;
+import dev.coppice.exec.pipeline.Sink;
+import dev.coppice.exec.pipeline.Step;
+import dev.coppice.planner.expression.Column;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.vector.Batch;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 
 /**
  * Writes one worker's rows to disk, split by the hash of their keys. One more partition after the
@@ -40,7 +40,11 @@ final class JoinPartitioner implements Sink {
   final List<List<StoredBatch>> parts = new ArrayList<>();
 
   JoinPartitioner(
-      List<Column> columns, List<Expression> keys, int membershipSize, int partitions, Context context) {
+      List<Column> columns,
+      List<Expression> keys,
+      int membershipSize,
+      int partitions,
+      Context context) {
     this.types = Context.typesOf(columns);
     this.membershipSize = membershipSize;
     this.partitions = partitions;

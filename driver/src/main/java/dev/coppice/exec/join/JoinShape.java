@@ -1,21 +1,21 @@
 package dev.coppice.exec.join;
 
+import dev.coppice.exec.pipeline.Context;
 import dev.coppice.planner.expression.And;
-import java.util.ArrayList;
-import dev.coppice.planner.plan.BroadcastJoin;
 import dev.coppice.planner.expression.Case;
 import dev.coppice.planner.expression.Column;
 import dev.coppice.planner.expression.Comparison;
-import dev.coppice.exec.pipeline.Context;
-import dev.coppice.storage.type.DataType;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.IsNull;
-import dev.coppice.planner.plan.JoinType;
-import java.util.List;
-import dev.coppice.planner.tree.Lists;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Not;
 import dev.coppice.planner.expression.Or;
+import dev.coppice.planner.plan.BroadcastJoin;
+import dev.coppice.planner.plan.JoinType;
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.storage.type.DataType;
+import java.util.ArrayList;
+import java.util.List;
 
 /** A join seen from its build and probe sides, rather than from left and right. */
 final class JoinShape {
@@ -69,8 +69,10 @@ final class JoinShape {
     boolean tracksLeft = !givesPairs || type.keepsUnmatchedLeft();
     tracksProbe = join.buildsLeft() ? type.keepsUnmatchedRight() : tracksLeft;
     tracksBuild = join.buildsLeft() ? tracksLeft : type.keepsUnmatchedRight();
-    List<Comparison> keys = join.buildsLeft() ? Lists.map(join.keys(), Comparison::flip) : join.keys();
-    List<Comparison> membership = join.mark().isPresent() ? join.mark().get().membership() : List.of();
+    List<Comparison> keys =
+        join.buildsLeft() ? Lists.map(join.keys(), Comparison::flip) : join.keys();
+    List<Comparison> membership =
+        join.mark().isPresent() ? join.mark().get().membership() : List.of();
     membershipSize = membership.size();
     match = new Match(Lists.concat(keys, membership), join.residual());
     unknownMatches = membership.isEmpty() ? List.of() : unknownMatches(keys, membership);

@@ -1,17 +1,18 @@
 package dev.coppice.exec.join;
 
-import dev.coppice.storage.vector.Batch;
-import dev.coppice.planner.plan.BroadcastJoin;
-import dev.coppice.exec.pipeline.Context;
-import java.util.List;
-import dev.coppice.planner.tree.Lists;
-import org.jspecify.annotations.Nullable;
-import dev.coppice.exec.pipeline.ParallelRun;
+import static java.util.Objects.requireNonNull;
+
 import dev.coppice.exec.memory.Reservation;
 import dev.coppice.exec.memory.RowStore;
-import dev.coppice.exec.pipeline.Source;
 import dev.coppice.exec.memory.StoredBatch;
-import static java.util.Objects.requireNonNull;
+import dev.coppice.exec.pipeline.Context;
+import dev.coppice.exec.pipeline.ParallelRun;
+import dev.coppice.exec.pipeline.Source;
+import dev.coppice.planner.plan.BroadcastJoin;
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.storage.vector.Batch;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a join's build side to its end, and only then starts any part of the probe side. */
 public final class JoinSource implements Source {

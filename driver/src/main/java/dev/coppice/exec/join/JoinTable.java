@@ -1,17 +1,17 @@
 package dev.coppice.exec.join;
 
-import dev.coppice.storage.vector.Batch;
-import dev.coppice.exec.pipeline.BatchStream;
-import java.util.Collections;
-import dev.coppice.exec.pipeline.Context;
 import dev.coppice.exec.memory.Copies;
-import dev.coppice.planner.plan.JoinType;
-import java.util.List;
-import dev.coppice.planner.tree.Lists;
-import dev.coppice.storage.vector.LongVector;
-import org.jspecify.annotations.Nullable;
 import dev.coppice.exec.memory.RowPicker;
 import dev.coppice.exec.memory.Slice;
+import dev.coppice.exec.pipeline.BatchStream;
+import dev.coppice.exec.pipeline.Context;
+import dev.coppice.planner.plan.JoinType;
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.LongVector;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The build side in memory: its rows in one batch, and their indexes. */
 final class JoinTable {
@@ -39,7 +39,8 @@ final class JoinTable {
     size = rows.size() - (pads ? 1 : 0);
     index = new JoinIndex(shape.match, rows, size, shape.build, context);
     unknownIndexes =
-        Lists.map(shape.unknownMatches, match -> new JoinIndex(match, rows, size, shape.build, context));
+        Lists.map(
+            shape.unknownMatches, match -> new JoinIndex(match, rows, size, shape.build, context));
     matched = new boolean[shape.tracksBuild ? size : 0];
   }
 

@@ -1,17 +1,18 @@
 package dev.coppice.exec.join;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.exec.memory.RowPicker;
+import dev.coppice.planner.expression.Column;
 import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.BytesVector;
-import dev.coppice.planner.expression.Column;
 import dev.coppice.storage.vector.ConstantVector;
 import dev.coppice.storage.vector.DictionaryVector;
 import dev.coppice.storage.vector.FlatVector;
 import dev.coppice.storage.vector.Gatherer;
+import dev.coppice.storage.vector.Vector;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.coppice.exec.memory.RowPicker;
-import dev.coppice.storage.vector.Vector;
-import static java.util.Objects.requireNonNull;
 
 /** Gathers just some columns of pairs of rows. A result is valid until the next call. */
 final class PairColumns {

@@ -1,15 +1,15 @@
 package dev.coppice.exec.join;
 
-import dev.coppice.storage.vector.Batch;
-import dev.coppice.exec.pipeline.BatchStream;
 import dev.coppice.exec.hash.Buckets;
-import dev.coppice.planner.expression.Column;
-import dev.coppice.exec.pipeline.Context;
 import dev.coppice.exec.hash.KeyTable;
+import dev.coppice.exec.pipeline.BatchStream;
+import dev.coppice.exec.pipeline.Context;
+import dev.coppice.exec.pipeline.Step;
+import dev.coppice.planner.eval.Selector;
+import dev.coppice.planner.expression.Column;
+import dev.coppice.storage.vector.Batch;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.coppice.planner.eval.Selector;
-import dev.coppice.exec.pipeline.Step;
 
 /** Lists the pairs of rows that match, for one batch of probe rows after another. */
 final class PairFinder {

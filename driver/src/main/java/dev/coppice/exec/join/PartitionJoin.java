@@ -1,15 +1,15 @@
 package dev.coppice.exec.join;
 
-import java.util.ArrayList;
-import dev.coppice.storage.vector.Batch;
+import dev.coppice.exec.memory.Copies;
+import dev.coppice.exec.memory.Reservation;
+import dev.coppice.exec.memory.StoredBatch;
 import dev.coppice.exec.pipeline.BatchStream;
 import dev.coppice.exec.pipeline.Context;
-import dev.coppice.exec.memory.Copies;
+import dev.coppice.storage.vector.Batch;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.coppice.exec.memory.Reservation;
-import dev.coppice.exec.memory.StoredBatch;
 
 /**
  * Joins one partition from disk. If its build rows still don't fit, as when they share one key, it

@@ -1,11 +1,11 @@
 package dev.coppice.exec.join;
 
-import dev.coppice.storage.vector.Batch;
 import dev.coppice.exec.pipeline.BatchStream;
 import dev.coppice.exec.pipeline.Context;
-import org.jspecify.annotations.Nullable;
 import dev.coppice.exec.pipeline.Source;
 import dev.coppice.exec.pipeline.StepReader;
+import dev.coppice.storage.vector.Batch;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Streams the probe side past a table in memory. If the join owes build rows at the end, the last

@@ -1,18 +1,19 @@
 package dev.coppice.exec.join;
 
-import dev.coppice.planner.aggregate.Aggregates;
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.coppice.storage.vector.Batch;
+import static java.util.Objects.requireNonNull;
+
 import dev.coppice.exec.pipeline.BatchStream;
 import dev.coppice.exec.pipeline.Context;
-import dev.coppice.planner.plan.JoinType;
-import java.util.List;
-import dev.coppice.storage.vector.LongVector;
-import org.jspecify.annotations.Nullable;
 import dev.coppice.exec.pipeline.Step;
+import dev.coppice.planner.aggregate.Aggregates;
+import dev.coppice.planner.plan.JoinType;
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.LongVector;
 import dev.coppice.storage.vector.Vector;
-import static java.util.Objects.requireNonNull;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One worker's part in a join: it turns each batch of probe rows into the join's output. */
 final class Prober implements Step {

@@ -1,20 +1,22 @@
 package dev.coppice.exec.join;
 
-import java.util.ArrayList;
-import dev.coppice.exec.pipeline.BatchStream;
-import dev.coppice.planner.expression.Column;
-import dev.coppice.exec.pipeline.Context;
-import dev.coppice.planner.expression.Expression;
-import java.util.List;
-import dev.coppice.planner.tree.Lists;
-import dev.coppice.exec.pipeline.NumberedSource;
-import dev.coppice.exec.pipeline.ParallelRun;
 import dev.coppice.exec.memory.RowStore;
-import dev.coppice.exec.pipeline.Source;
 import dev.coppice.exec.memory.StoredBatch;
 import dev.coppice.exec.operator.StoredSource;
+import dev.coppice.exec.pipeline.BatchStream;
+import dev.coppice.exec.pipeline.Context;
+import dev.coppice.exec.pipeline.NumberedSource;
+import dev.coppice.exec.pipeline.ParallelRun;
+import dev.coppice.exec.pipeline.Source;
+import dev.coppice.planner.expression.Column;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.tree.Lists;
+import java.util.ArrayList;
+import java.util.List;
 
-/** Joins sides that are too large for memory: it splits both by key, and a partition is a morsel. */
+/**
+ * Joins sides that are too large for memory: it splits both by key, and a partition is a morsel.
+ */
 final class SpilledJoin extends NumberedSource {
   private static final int MAX_PARTITIONS = 512;
 

@@ -1,23 +1,24 @@
 package dev.coppice.exec.memory;
 
-import java.util.ArrayList;
+import dev.coppice.storage.error.SqlState;
 import dev.coppice.storage.vector.ArrayVector;
 import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.BytesVector;
 import dev.coppice.storage.vector.DoubleVector;
 import dev.coppice.storage.vector.FlatVector;
-import java.util.List;
 import dev.coppice.storage.vector.LongVector;
-import org.jspecify.annotations.Nullable;
-import dev.coppice.storage.error.SqlState;
 import dev.coppice.storage.vector.StructVector;
 import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.WideVector;
-
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Turns batches of flat vectors into bytes and back. Numbers take only the bytes that they need. */
+/**
+ * Turns batches of flat vectors into bytes and back. Numbers take only the bytes that they need.
+ */
 final class BatchCodec {
   private static final byte LONGS = 0;
   private static final byte WIDE = 1;

@@ -1,15 +1,15 @@
 package dev.coppice.exec.memory;
 
-import dev.coppice.storage.vector.BytesVector;
+import dev.coppice.storage.error.SqlState;
 import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Layout;
+import dev.coppice.storage.vector.BytesVector;
 import dev.coppice.storage.vector.DoubleVector;
 import dev.coppice.storage.vector.FlatVector;
-import dev.coppice.storage.type.Layout;
 import dev.coppice.storage.vector.LongVector;
-import org.jspecify.annotations.Nullable;
-import dev.coppice.storage.error.SqlState;
 import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.VectorBuilder;
+import org.jspecify.annotations.Nullable;
 
 /** Fills a flat vector of a known size: every stretch is first announced, and then appended. */
 final class ColumnCopy {

@@ -1,18 +1,18 @@
 package dev.coppice.exec.memory;
 
+import dev.coppice.storage.error.Cancellation;
+import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.ArrayVector;
-import java.util.Arrays;
 import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.BytesVector;
-import dev.coppice.storage.error.Cancellation;
 import dev.coppice.storage.vector.ConstantVector;
-import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.DictionaryVector;
 import dev.coppice.storage.vector.FlatVector;
-import java.util.List;
 import dev.coppice.storage.vector.StructVector;
 import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.WideVector;
+import java.util.Arrays;
+import java.util.List;
 
 /** Copies batches into arrays of their own, of just the size needed. */
 public final class Copies {

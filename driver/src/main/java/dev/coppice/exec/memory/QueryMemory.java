@@ -1,10 +1,10 @@
 package dev.coppice.exec.memory;
 
-import java.util.concurrent.atomic.AtomicLong;
-import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.type.DataType;
-import java.util.List;
+import dev.coppice.storage.vector.Batch;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** One query's share of the memory that all queries in the JVM draw on, and its spill file. */
 public final class QueryMemory implements AutoCloseable {

@@ -56,7 +56,8 @@ public final class Reservation {
   }
 
   private boolean resize(long total, long floor, long ceiling) {
-    if (total != bytes && !memory.change(total - bytes, total <= floor ? Long.MAX_VALUE : ceiling)) {
+    if (total != bytes
+        && !memory.change(total - bytes, total <= floor ? Long.MAX_VALUE : ceiling)) {
       return false;
     }
     bytes = total;

@@ -1,13 +1,13 @@
 package dev.coppice.exec.memory;
 
-import dev.coppice.storage.vector.Batch;
-import java.util.Collection;
 import dev.coppice.planner.expression.Column;
+import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.Gatherer;
+import dev.coppice.storage.vector.Vector;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.coppice.storage.vector.Vector;
 
 /** Gathers rows from some columns of batches. A result is valid until the next call. */
 public final class RowPicker {

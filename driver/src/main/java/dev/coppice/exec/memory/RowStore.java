@@ -1,12 +1,12 @@
 package dev.coppice.exec.memory;
 
-import java.util.ArrayList;
-import dev.coppice.storage.vector.Batch;
-import dev.coppice.storage.error.Cancellation;
-import java.util.Comparator;
-import dev.coppice.storage.type.DataType;
-import java.util.List;
 import dev.coppice.planner.tree.Lists;
+import dev.coppice.storage.error.Cancellation;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.vector.Batch;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
 
 /** Batches kept for later: on the heap while memory allows, and from then on all on disk. */
 public final class RowStore {
@@ -56,7 +56,8 @@ public final class RowStore {
       entries.replaceAll(
           entry -> {
             cancellation.check();
-            return new Entry(entry.order(), entry.size(), memory.spill(types, entry.batch().load()));
+            return new Entry(
+                entry.order(), entry.size(), memory.spill(types, entry.batch().load()));
           });
       reservation.release();
     }

@@ -1,19 +1,18 @@
 package dev.coppice.exec.memory;
 
-import java.util.concurrent.atomic.AtomicLong;
-import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.error.CoppiceException;
-import java.nio.file.Files;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import dev.coppice.storage.error.SqlState;
-
+import dev.coppice.storage.vector.Batch;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The one file to which a query spills, made when first needed. Only its owner can read it, and the
@@ -56,7 +55,8 @@ final class SpillFile {
     try {
       FileChannel file = channel();
       for (int done = 0; done < length; ) {
-        int read = file.read(bytes.slice(done, Math.min(MAX_TRANSFER, length - done)), offset + done);
+        int read =
+            file.read(bytes.slice(done, Math.min(MAX_TRANSFER, length - done)), offset + done);
         if (read < 0) {
           throw new IOException("it has been cut short");
         }

@@ -1,14 +1,14 @@
 package dev.coppice.exec.operator;
 
-import dev.coppice.storage.vector.Batch;
 import dev.coppice.exec.pipeline.BatchStream;
-import dev.coppice.planner.expression.Column;
 import dev.coppice.exec.pipeline.Context;
-import dev.coppice.planner.plan.Expand;
-import java.util.List;
-import dev.coppice.planner.tree.Lists;
-import org.jspecify.annotations.Nullable;
 import dev.coppice.exec.pipeline.Step;
+import dev.coppice.planner.expression.Column;
+import dev.coppice.planner.plan.Expand;
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.storage.vector.Batch;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Repeats each batch once for each grouping set. */
 public final class ExpandStep implements Step {

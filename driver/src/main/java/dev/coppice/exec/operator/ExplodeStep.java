@@ -1,25 +1,26 @@
 package dev.coppice.exec.operator;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.exec.memory.RowPicker;
+import dev.coppice.exec.pipeline.BatchStream;
+import dev.coppice.exec.pipeline.Context;
+import dev.coppice.exec.pipeline.Step;
+import dev.coppice.planner.expression.Column;
+import dev.coppice.planner.plan.Explode;
 import dev.coppice.storage.type.ArrayType;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.MapType;
 import dev.coppice.storage.vector.ArrayVector;
 import dev.coppice.storage.vector.Batch;
-import dev.coppice.exec.pipeline.BatchStream;
-import dev.coppice.planner.expression.Column;
-import dev.coppice.exec.pipeline.Context;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.planner.plan.Explode;
 import dev.coppice.storage.vector.Gatherer;
-import java.util.List;
 import dev.coppice.storage.vector.LongVector;
-import dev.coppice.storage.type.MapType;
-import org.jspecify.annotations.Nullable;
-import dev.coppice.exec.memory.RowPicker;
-import dev.coppice.exec.pipeline.Step;
 import dev.coppice.storage.vector.StructVector;
 import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.VectorBuilder;
-import static java.util.Objects.requireNonNull;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Repeats each row for each of its elements, a batch at a time however long the arrays are. */
 public final class ExplodeStep implements Step {

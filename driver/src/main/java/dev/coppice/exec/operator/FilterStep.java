@@ -1,14 +1,14 @@
 package dev.coppice.exec.operator;
 
-import dev.coppice.storage.vector.Batch;
-import dev.coppice.exec.pipeline.BatchStream;
-import dev.coppice.planner.expression.Column;
-import dev.coppice.exec.pipeline.Context;
-import dev.coppice.planner.expression.Expression;
-import java.util.List;
 import dev.coppice.exec.memory.RowPicker;
-import dev.coppice.planner.eval.Selector;
+import dev.coppice.exec.pipeline.BatchStream;
+import dev.coppice.exec.pipeline.Context;
 import dev.coppice.exec.pipeline.Step;
+import dev.coppice.planner.eval.Selector;
+import dev.coppice.planner.expression.Column;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.storage.vector.Batch;
+import java.util.List;
 
 /** Keeps the rows that satisfy a condition, gathering only the columns that are used above. */
 public final class FilterStep implements Step {

@@ -1,17 +1,18 @@
 package dev.coppice.exec.operator;
 
-import dev.coppice.storage.vector.Batch;
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.exec.memory.RowPicker;
 import dev.coppice.exec.pipeline.BatchStream;
 import dev.coppice.exec.pipeline.Context;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.planner.plan.Limit;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.coppice.exec.pipeline.NumberedSource;
 import dev.coppice.exec.pipeline.OrderedRun;
-import dev.coppice.exec.memory.RowPicker;
 import dev.coppice.exec.pipeline.Source;
-import static java.util.Objects.requireNonNull;
+import dev.coppice.planner.plan.Limit;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.vector.Batch;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Takes a stretch of its input's rows, in their order, and stops the input once it has them. */
 public final class LimitSource extends NumberedSource {

@@ -1,8 +1,8 @@
 package dev.coppice.exec.operator;
 
+import dev.coppice.exec.memory.RowStore;
 import dev.coppice.exec.pipeline.Context;
 import dev.coppice.exec.pipeline.ParallelRun;
-import dev.coppice.exec.memory.RowStore;
 import dev.coppice.exec.pipeline.Source;
 
 /** Keeps the rows of a definition, and only then starts the body that reads them. */

@@ -1,14 +1,14 @@
 package dev.coppice.exec.operator;
 
-import dev.coppice.storage.vector.Batch;
 import dev.coppice.exec.pipeline.BatchStream;
-import java.math.BigDecimal;
 import dev.coppice.exec.pipeline.Context;
-import dev.coppice.storage.vector.LongVector;
-import org.jspecify.annotations.Nullable;
 import dev.coppice.exec.pipeline.NumberedSource;
 import dev.coppice.planner.plan.Range;
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.LongVector;
+import java.math.BigDecimal;
 import java.math.RoundingMode;
+import org.jspecify.annotations.Nullable;
 
 /** Counts through a {@link Range}. */
 public final class RangeSource extends NumberedSource {

@@ -1,21 +1,21 @@
 package dev.coppice.exec.operator;
 
-import java.util.ArrayList;
-import dev.coppice.storage.vector.Batch;
+import dev.coppice.exec.memory.RowPicker;
+import dev.coppice.exec.memory.StoredBatch;
 import dev.coppice.exec.pipeline.BatchStream;
 import dev.coppice.exec.pipeline.Context;
-import dev.coppice.planner.expression.Expression;
-import dev.coppice.planner.eval.Interpreter;
-import java.util.List;
-import dev.coppice.planner.expression.Literal;
-import org.jspecify.annotations.Nullable;
 import dev.coppice.exec.pipeline.NumberedSource;
-import dev.coppice.exec.memory.RowPicker;
 import dev.coppice.exec.pipeline.Source;
-import dev.coppice.exec.memory.StoredBatch;
-import java.util.function.Supplier;
+import dev.coppice.planner.eval.Interpreter;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.plan.SystemScan;
 import dev.coppice.planner.plan.Values;
+import dev.coppice.storage.vector.Batch;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Gives batches that are at hand by the time that it starts. */
 public final class StoredSource extends NumberedSource {

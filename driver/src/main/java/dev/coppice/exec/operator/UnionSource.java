@@ -1,10 +1,11 @@
 package dev.coppice.exec.operator;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.exec.pipeline.Source;
 import dev.coppice.storage.vector.Batch;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.coppice.exec.pipeline.Source;
-import static java.util.Objects.requireNonNull;
 
 /** Gives the morsels of each input in turn. */
 public record UnionSource(List<Source> inputs) implements Source {

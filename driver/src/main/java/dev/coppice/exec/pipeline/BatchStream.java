@@ -1,10 +1,10 @@
 package dev.coppice.exec.pipeline;
 
+import dev.coppice.exec.memory.StoredBatch;
 import dev.coppice.storage.vector.Batch;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.coppice.exec.memory.StoredBatch;
 
 /** Batches one after another, each valid until the next is asked for. */
 @FunctionalInterface

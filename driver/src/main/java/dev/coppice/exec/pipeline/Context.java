@@ -1,18 +1,17 @@
 package dev.coppice.exec.pipeline;
 
-import java.util.LinkedHashSet;
-import java.util.Set;
-
-import dev.coppice.storage.error.Cancellation;
-import dev.coppice.planner.expression.Column;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.planner.expression.Expression;
-import dev.coppice.planner.eval.Interpreter;
-import java.util.List;
-import dev.coppice.planner.tree.Lists;
 import dev.coppice.exec.memory.QueryMemory;
 import dev.coppice.exec.memory.RowStore;
+import dev.coppice.planner.eval.Interpreter;
 import dev.coppice.planner.eval.Selector;
+import dev.coppice.planner.expression.Column;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.storage.error.Cancellation;
+import dev.coppice.storage.type.DataType;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
 
 /** What an operator has of the query that it belongs to. Only the meter is its own. */
 public record Context(

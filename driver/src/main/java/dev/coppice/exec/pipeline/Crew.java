@@ -1,7 +1,8 @@
 package dev.coppice.exec.pipeline;
 
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
+
+import org.jspecify.annotations.Nullable;
 
 /**
  * The workers of one pipeline, and the threads that take turns at them. The thread that wants the

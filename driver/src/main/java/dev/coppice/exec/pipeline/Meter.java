@@ -1,7 +1,7 @@
 package dev.coppice.exec.pipeline;
 
-import java.util.concurrent.atomic.AtomicLong;
 import dev.coppice.storage.vector.Batch;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** What one operator has done. Its time includes that of the operators beneath it. */

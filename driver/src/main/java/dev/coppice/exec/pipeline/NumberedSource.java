@@ -1,9 +1,10 @@
 package dev.coppice.exec.pipeline;
 
-import java.util.concurrent.atomic.AtomicLong;
-import dev.coppice.storage.vector.Batch;
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
+
+import dev.coppice.storage.vector.Batch;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** A source that knows its morsels once it has started, and can open any of them. */
 public abstract class NumberedSource implements Source {

@@ -1,10 +1,10 @@
 package dev.coppice.exec.pipeline;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import dev.coppice.storage.vector.Batch;
 import dev.coppice.exec.memory.Copies;
 import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.vector.Batch;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

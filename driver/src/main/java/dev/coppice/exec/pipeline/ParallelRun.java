@@ -1,17 +1,17 @@
 package dev.coppice.exec.pipeline;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import dev.coppice.storage.vector.Batch;
-import java.util.Deque;
-import java.util.List;
-import dev.coppice.planner.tree.Lists;
-import org.jspecify.annotations.Nullable;
-import dev.coppice.exec.memory.RowStore;
-import java.util.function.Supplier;
 import static java.util.Objects.requireNonNull;
 
+import dev.coppice.exec.memory.RowStore;
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.storage.vector.Batch;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
 import java.util.function.IntConsumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a pipeline to its end, with a sink for each worker. */
 public final class ParallelRun<S extends Sink> extends Crew<ParallelRun.Worker<S>> {

@@ -1,15 +1,15 @@
 package dev.coppice.exec.pipeline;
 
-import java.util.ArrayList;
-import dev.coppice.storage.vector.Batch;
-import dev.coppice.planner.expression.Column;
+import dev.coppice.exec.memory.RowPicker;
 import dev.coppice.planner.eval.Evaluator;
-import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.eval.Interpreter;
+import dev.coppice.planner.expression.Column;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.Vector;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.coppice.exec.memory.RowPicker;
-import dev.coppice.storage.vector.Vector;
 
 /** Computes expressions with the interpreter, and passes plain columns through. */
 final class Projection implements Step {

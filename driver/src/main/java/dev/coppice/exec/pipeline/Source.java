@@ -5,8 +5,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Where a pipeline's rows come from, in morsels that workers take in turn. Every operator is a
- * source: one that streams wraps its input's readers, and one that blocks drains its input in {@link
- * #start}.
+ * source: one that streams wraps its input's readers, and one that blocks drains its input in
+ * {@link #start}.
  */
 public interface Source {
   /** Called once, when everything that this source's rows depend on has finished. */

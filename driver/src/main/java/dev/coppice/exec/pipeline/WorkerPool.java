@@ -1,14 +1,15 @@
 package dev.coppice.exec.pipeline;
 
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
-
-/** The daemon threads that all queries share. They end when no hold is left, or after a long rest. */
+/**
+ * The daemon threads that all queries share. They end when no hold is left, or after a long rest.
+ */
 public final class WorkerPool {
   private static final int MAX_THREADS = 256;
   private static final int IDLE_SECONDS = 60;

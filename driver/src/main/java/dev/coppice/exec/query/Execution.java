@@ -1,21 +1,21 @@
 package dev.coppice.exec.query;
 
-import dev.coppice.storage.vector.Batch;
-import dev.coppice.storage.error.Cancellation;
-import dev.coppice.exec.pipeline.Context;
-import dev.coppice.storage.error.CoppiceException;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.exec.pipeline.ExecutionSettings;
-import java.util.List;
-import dev.coppice.exec.pipeline.Meter;
-import org.jspecify.annotations.Nullable;
-import dev.coppice.exec.pipeline.OrderedRun;
-import dev.coppice.planner.plan.Plan;
 import dev.coppice.exec.memory.QueryMemory;
-import dev.coppice.exec.scan.ScanSource;
+import dev.coppice.exec.pipeline.Context;
+import dev.coppice.exec.pipeline.ExecutionSettings;
+import dev.coppice.exec.pipeline.Meter;
+import dev.coppice.exec.pipeline.OrderedRun;
 import dev.coppice.exec.pipeline.Source;
-import dev.coppice.storage.error.SqlState;
 import dev.coppice.exec.pipeline.WorkerPool;
+import dev.coppice.exec.scan.ScanSource;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.storage.error.Cancellation;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.SqlState;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.vector.Batch;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One run of a physical plan. One thread takes its batches; any thread may close it or ask about
@@ -74,7 +74,8 @@ public final class Execution implements AutoCloseable {
       } catch (OutOfMemoryError e) {
         close();
         throw SqlState.OUT_OF_MEMORY
-            .error("The Java heap is full. Lower memory_limit so that queries spill sooner, or raise -Xmx")
+            .error(
+                "The Java heap is full. Lower memory_limit so that queries spill sooner, or raise -Xmx")
             .causedBy(e);
       } finally {
         if (batch == null) {
@@ -114,7 +115,9 @@ public final class Execution implements AutoCloseable {
     return operators.scans();
   }
 
-  /** Returns what a node of the plan, found by identity, has done in the pipelines that are over. */
+  /**
+   * Returns what a node of the plan, found by identity, has done in the pipelines that are over.
+   */
   public OperatorTotals totals(Plan node) {
     Meter meter = operators.meterOf(node);
     long nanos = meter.nanos();

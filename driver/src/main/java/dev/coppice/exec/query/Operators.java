@@ -1,61 +1,62 @@
 package dev.coppice.exec.query;
 
-import dev.coppice.planner.plan.Aggregate;
+import static java.util.Objects.requireNonNull;
+
 import dev.coppice.exec.aggregate.AggregateSource;
-import java.util.ArrayList;
-import dev.coppice.planner.plan.BroadcastJoin;
-import java.util.Collections;
-import dev.coppice.planner.expression.Column;
-import dev.coppice.exec.pipeline.Context;
-import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.exec.aggregate.DistinctStages;
-import dev.coppice.planner.plan.Expand;
-import dev.coppice.exec.operator.ExpandStep;
-import dev.coppice.planner.plan.Explode;
-import dev.coppice.exec.operator.ExplodeStep;
-import dev.coppice.planner.expression.Expression;
-import dev.coppice.planner.plan.Filter;
-import dev.coppice.exec.operator.FilterStep;
-import java.util.HashMap;
-import java.util.IdentityHashMap;
 import dev.coppice.exec.join.JoinSource;
-import dev.coppice.planner.plan.Leaf;
-import dev.coppice.planner.plan.Limit;
-import dev.coppice.exec.operator.LimitSource;
-import java.util.List;
-import dev.coppice.planner.tree.Lists;
-import dev.coppice.planner.expression.Literal;
-import java.util.Map;
-import dev.coppice.planner.plan.Materialize;
-import dev.coppice.exec.operator.MaterializeSource;
-import dev.coppice.planner.plan.MaterializedScan;
-import dev.coppice.exec.pipeline.Meter;
-import java.util.Optional;
-import dev.coppice.planner.plan.Plan;
-import dev.coppice.planner.plan.Project;
-import dev.coppice.exec.scan.PruningInputs;
-import dev.coppice.planner.plan.Range;
-import dev.coppice.exec.operator.RangeSource;
 import dev.coppice.exec.memory.RowPicker;
 import dev.coppice.exec.memory.RowStore;
-import dev.coppice.planner.plan.Scan;
-import dev.coppice.exec.scan.ScanSource;
-import dev.coppice.planner.plan.Sort;
-import dev.coppice.exec.sort.SortSource;
-import dev.coppice.exec.pipeline.Source;
-import dev.coppice.storage.error.SqlState;
+import dev.coppice.exec.operator.ExpandStep;
+import dev.coppice.exec.operator.ExplodeStep;
+import dev.coppice.exec.operator.FilterStep;
+import dev.coppice.exec.operator.LimitSource;
+import dev.coppice.exec.operator.MaterializeSource;
+import dev.coppice.exec.operator.RangeSource;
 import dev.coppice.exec.operator.StoredSource;
+import dev.coppice.exec.operator.UnionSource;
+import dev.coppice.exec.pipeline.Context;
+import dev.coppice.exec.pipeline.Meter;
+import dev.coppice.exec.pipeline.Source;
 import dev.coppice.exec.pipeline.StreamingSource;
-import java.util.function.Supplier;
+import dev.coppice.exec.scan.PruningInputs;
+import dev.coppice.exec.scan.ScanSource;
+import dev.coppice.exec.sort.SortSource;
+import dev.coppice.exec.window.WindowSource;
+import dev.coppice.planner.expression.Column;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.planner.plan.BroadcastJoin;
+import dev.coppice.planner.plan.Expand;
+import dev.coppice.planner.plan.Explode;
+import dev.coppice.planner.plan.Filter;
+import dev.coppice.planner.plan.Leaf;
+import dev.coppice.planner.plan.Limit;
+import dev.coppice.planner.plan.Materialize;
+import dev.coppice.planner.plan.MaterializedScan;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Project;
+import dev.coppice.planner.plan.Range;
+import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.SystemScan;
 import dev.coppice.planner.plan.TopN;
 import dev.coppice.planner.plan.Unary;
 import dev.coppice.planner.plan.Union;
-import dev.coppice.exec.operator.UnionSource;
 import dev.coppice.planner.plan.Values;
 import dev.coppice.planner.plan.Window;
-import dev.coppice.exec.window.WindowSource;
-import static java.util.Objects.requireNonNull;
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.SqlState;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
 
 /** The operators of one execution, made from its plan, and what they can tell its scans. */
 final class Operators implements PruningInputs {
@@ -173,16 +174,20 @@ final class Operators implements PruningInputs {
 
   private static Source filter(Filter filter, Source input, List<Column> kept, Context context) {
     List<Column> inputs = filter.output();
-    return new StreamingSource(input, () -> new FilterStep(filter.condition(), inputs, kept, context));
+    return new StreamingSource(
+        input, () -> new FilterStep(filter.condition(), inputs, kept, context));
   }
 
   private Source aggregate(Aggregate aggregate, Context context) {
     Aggregate plain = DistinctStages.rewrite(aggregate);
     Source input = create(aggregate.input());
-    return new AggregateSource(plain, stages(plain.input(), aggregate.input(), input, context), context);
+    return new AggregateSource(
+        plain, stages(plain.input(), aggregate.input(), input, context), context);
   }
 
-  /** Makes the nodes that stand between an aggregate and its input. Their time is the aggregate's. */
+  /**
+   * Makes the nodes that stand between an aggregate and its input. Their time is the aggregate's.
+   */
   private Source stages(Plan plan, Plan bottom, Source input, Context context) {
     if (plan == bottom) {
       return input;

@@ -1,20 +1,20 @@
 package dev.coppice.exec.sort;
 
-import java.util.ArrayList;
-import dev.coppice.storage.vector.Batch;
-import dev.coppice.exec.pipeline.BatchStream;
-import dev.coppice.planner.expression.Column;
-import dev.coppice.exec.pipeline.Context;
 import dev.coppice.exec.memory.Copies;
-import dev.coppice.storage.type.DataType;
-import java.util.List;
-import dev.coppice.planner.tree.Lists;
-import org.jspecify.annotations.Nullable;
 import dev.coppice.exec.memory.RowPicker;
-import dev.coppice.storage.type.SimpleType;
 import dev.coppice.exec.memory.Slice;
-import dev.coppice.planner.plan.SortKey;
 import dev.coppice.exec.memory.StoredBatch;
+import dev.coppice.exec.pipeline.BatchStream;
+import dev.coppice.exec.pipeline.Context;
+import dev.coppice.planner.expression.Column;
+import dev.coppice.planner.plan.SortKey;
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.SimpleType;
+import dev.coppice.storage.vector.Batch;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How to sort rows that end in one more column: their place in the input. It breaks ties, so that

@@ -1,18 +1,18 @@
 package dev.coppice.exec.sort;
 
+import dev.coppice.exec.memory.RowPicker;
+import dev.coppice.storage.error.Cancellation;
 import dev.coppice.storage.vector.ArrayVector;
-import java.util.Arrays;
 import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.BytesVector;
-import dev.coppice.storage.error.Cancellation;
 import dev.coppice.storage.vector.DoubleVector;
 import dev.coppice.storage.vector.FlatVector;
-import java.util.List;
 import dev.coppice.storage.vector.LongVector;
-import dev.coppice.exec.memory.RowPicker;
 import dev.coppice.storage.vector.StructVector;
 import dev.coppice.storage.vector.VectorOrder;
 import dev.coppice.storage.vector.WideVector;
+import java.util.Arrays;
+import java.util.List;
 
 /**
  * Finds the order of a batch of flat vectors. It radix-sorts the rows by a long that stands for the
@@ -142,7 +142,9 @@ final class RowSorter {
         : vector instanceof WideVector && depth == 0;
   }
 
-  /** Deals the rows into buckets by the highest bits in which they differ, and sorts each bucket. */
+  /**
+   * Deals the rows into buckets by the highest bits in which they differ, and sorts each bucket.
+   */
   private void sortPrefixes(int from, int to) {
     int count = to - from;
     spend(count);
@@ -161,7 +163,8 @@ final class RowSorter {
     if (sorted) {
       return;
     }
-    int radixBits = Math.min(MAX_RADIX_BITS, Integer.SIZE - 2 - Integer.numberOfLeadingZeros(count));
+    int radixBits =
+        Math.min(MAX_RADIX_BITS, Integer.SIZE - 2 - Integer.numberOfLeadingZeros(count));
     int shift = Math.max(0, Long.SIZE - Long.numberOfLeadingZeros(max - min) - radixBits);
     int[] next = new int[(int) ((max - min) >>> shift) + 2];
     next[0] = from;

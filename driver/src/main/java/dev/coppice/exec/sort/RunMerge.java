@@ -1,18 +1,19 @@
 package dev.coppice.exec.sort;
 
-import java.util.ArrayList;
-import dev.coppice.storage.vector.Batch;
-import dev.coppice.exec.pipeline.BatchStream;
-import java.util.Collections;
-import java.util.List;
-import dev.coppice.planner.tree.Lists;
-import org.jspecify.annotations.Nullable;
 import dev.coppice.exec.memory.Slice;
 import dev.coppice.exec.memory.StoredBatch;
+import dev.coppice.exec.pipeline.BatchStream;
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.storage.vector.Batch;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Merges sorted runs a batch at a time. Of the runs' current batches, the one that ends first gives
- * a bound: no unread row sorts before it, so all the rows up to it can be sorted together and given.
+ * a bound: no unread row sorts before it, so all the rows up to it can be sorted together and
+ * given.
  */
 final class RunMerge implements BatchStream {
   private static final class Run {
@@ -58,7 +59,8 @@ final class RunMerge implements BatchStream {
     if (runs.isEmpty()) {
       return null;
     }
-    Run bound = Collections.min(runs, (a, b) -> ordering.compare(a.batch, a.last(), b.batch, b.last()));
+    Run bound =
+        Collections.min(runs, (a, b) -> ordering.compare(a.batch, a.last(), b.batch, b.last()));
     List<Slice> slices = new ArrayList<>();
     for (Run run : runs) {
       int end = firstAfter(run, bound);

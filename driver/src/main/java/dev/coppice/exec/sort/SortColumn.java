@@ -1,18 +1,19 @@
 package dev.coppice.exec.sort;
 
-import dev.coppice.storage.vector.Batch;
 import dev.coppice.planner.expression.Column;
-import java.util.List;
-import dev.coppice.planner.tree.Lists;
 import dev.coppice.planner.plan.SortKey;
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.VectorOrder;
+import java.util.List;
 
 /** A column of a batch to sort by. */
 public record SortColumn(int index, boolean descending, boolean nullsFirst) {
   public static List<SortColumn> of(List<SortKey> keys, List<Column> inputs) {
     return Lists.map(
-        keys, key -> new SortColumn(inputs.indexOf(key.column()), key.descending(), key.nullsFirst()));
+        keys,
+        key -> new SortColumn(inputs.indexOf(key.column()), key.descending(), key.nullsFirst()));
   }
 
   /** Compares two values of this column by their place in the sort. */

@@ -1,19 +1,20 @@
 package dev.coppice.exec.sort;
 
-import java.util.ArrayList;
-import dev.coppice.storage.vector.Batch;
-import dev.coppice.exec.pipeline.BatchStream;
+import static java.util.Objects.requireNonNull;
+
 import dev.coppice.exec.memory.Copies;
-import dev.coppice.storage.vector.Gatherer;
-import java.util.List;
-import dev.coppice.storage.vector.LongVector;
 import dev.coppice.exec.memory.Reservation;
 import dev.coppice.exec.memory.RowPicker;
-import dev.coppice.exec.pipeline.Sink;
 import dev.coppice.exec.memory.Slice;
 import dev.coppice.exec.memory.StoredBatch;
+import dev.coppice.exec.pipeline.BatchStream;
+import dev.coppice.exec.pipeline.Sink;
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.Gatherer;
+import dev.coppice.storage.vector.LongVector;
 import dev.coppice.storage.vector.Vector;
-import static java.util.Objects.requireNonNull;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Gathers one worker's rows, drops those past the limit, and spills sorted runs when it must. */
 final class SortSink implements Sink {

@@ -1,27 +1,28 @@
 package dev.coppice.exec.sort;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import dev.coppice.storage.vector.Batch;
-import dev.coppice.exec.pipeline.BatchStream;
-import dev.coppice.planner.expression.Column;
-import dev.coppice.exec.pipeline.Context;
-import java.util.Deque;
-import dev.coppice.planner.plan.Limit;
-import java.util.List;
-import dev.coppice.planner.tree.Lists;
-import dev.coppice.planner.expression.Literal;
-import org.jspecify.annotations.Nullable;
-import dev.coppice.exec.pipeline.NumberedSource;
-import java.util.Optional;
-import dev.coppice.exec.pipeline.ParallelRun;
+import static java.util.Objects.requireNonNull;
+
 import dev.coppice.exec.memory.Reservation;
 import dev.coppice.exec.memory.RowPicker;
 import dev.coppice.exec.memory.Slice;
-import dev.coppice.planner.plan.SortKey;
-import dev.coppice.exec.pipeline.Source;
 import dev.coppice.exec.memory.StoredBatch;
-import static java.util.Objects.requireNonNull;
+import dev.coppice.exec.pipeline.BatchStream;
+import dev.coppice.exec.pipeline.Context;
+import dev.coppice.exec.pipeline.NumberedSource;
+import dev.coppice.exec.pipeline.ParallelRun;
+import dev.coppice.exec.pipeline.Source;
+import dev.coppice.planner.expression.Column;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.plan.Limit;
+import dev.coppice.planner.plan.SortKey;
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.storage.vector.Batch;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Sorts its input, or keeps only the first rows of the sort. They come as one morsel. */
 public final class SortSource extends NumberedSource {
@@ -76,7 +77,8 @@ public final class SortSource extends NumberedSource {
       bytesPerRun = Math.max(bytesPerRun, bytesPerRow * context.batchSize());
     }
     int atOnce = runs.size();
-    while (!mergeReservation.tryResizeLasting(atOnce * bytesPerRun) && atOnce > FEWEST_RUNS_AT_ONCE) {
+    while (!mergeReservation.tryResizeLasting(atOnce * bytesPerRun)
+        && atOnce > FEWEST_RUNS_AT_ONCE) {
       atOnce = Math.max(FEWEST_RUNS_AT_ONCE, atOnce * 3 / 4);
     }
     while (runs.size() > atOnce) {
@@ -100,7 +102,9 @@ public final class SortSource extends NumberedSource {
       }
       int count = (int) Math.min(remaining, batch.size());
       remaining -= count;
-      return count == batch.size() ? withoutPlaces.all(batch) : withoutPlaces.slice(batch, 0, count);
+      return count == batch.size()
+          ? withoutPlaces.all(batch)
+          : withoutPlaces.slice(batch, 0, count);
     };
   }
 

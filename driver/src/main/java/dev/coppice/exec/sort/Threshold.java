@@ -1,18 +1,18 @@
 package dev.coppice.exec.sort;
 
-import dev.coppice.storage.vector.Batch;
 import dev.coppice.exec.memory.Copies;
+import dev.coppice.exec.memory.Slice;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.DoubleVector;
 import dev.coppice.storage.vector.FlatVector;
 import dev.coppice.storage.vector.Gatherer;
-import java.util.List;
-import dev.coppice.planner.expression.Literal;
 import dev.coppice.storage.vector.LongVector;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.coppice.exec.memory.Slice;
 import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.VectorOrder;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The last row that some worker of a top-N holds. No row that sorts after it is needed. */
 final class Threshold {
@@ -35,13 +35,15 @@ final class Threshold {
     int column = ordering.columns().get(0).index();
     return current == null
         ? Optional.empty()
-        : Optional.of(new Literal(current.column(column).getBoxed(0), ordering.types().get(column)));
+        : Optional.of(
+            new Literal(current.column(column).getBoxed(0), ordering.types().get(column)));
   }
 
   /** Lists the rows that may still be needed, and returns how many there are. */
   int select(Batch rows, Gatherer flattener, int[] selected) {
     Batch bound = row;
-    int candidates = bound == null ? all(rows, selected) : byFirstKey(rows, bound, flattener, selected);
+    int candidates =
+        bound == null ? all(rows, selected) : byFirstKey(rows, bound, flattener, selected);
     if (bound == null) {
       return candidates;
     }

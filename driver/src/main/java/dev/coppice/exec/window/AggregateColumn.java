@@ -1,14 +1,14 @@
 package dev.coppice.exec.window;
 
+import dev.coppice.exec.memory.Reservation;
+import dev.coppice.exec.memory.RowPicker;
 import dev.coppice.planner.aggregate.Accumulator;
 import dev.coppice.planner.aggregate.AggregateFunction;
 import dev.coppice.storage.vector.DictionaryVector;
 import dev.coppice.storage.vector.FlatVector;
-import org.jspecify.annotations.Nullable;
-import dev.coppice.exec.memory.Reservation;
-import dev.coppice.exec.memory.RowPicker;
 import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.VectorBuilder;
+import org.jspecify.annotations.Nullable;
 
 /** Aggregates each row's frame. Neighbours with the same frame share one group and its result. */
 final class AggregateColumn implements WindowColumn {
@@ -34,7 +34,11 @@ final class AggregateColumn implements WindowColumn {
   private @Nullable FlatVector lastResults;
 
   AggregateColumn(
-      AggregateFunction function, int[] arguments, WindowRows rows, FrameEdge starts, FrameEdge ends) {
+      AggregateFunction function,
+      int[] arguments,
+      WindowRows rows,
+      FrameEdge starts,
+      FrameEdge ends) {
     this.function = function;
     this.starts = starts;
     this.ends = ends;

@@ -1,10 +1,10 @@
 package dev.coppice.exec.window;
 
+import dev.coppice.exec.sort.SortColumn;
 import dev.coppice.planner.window.Frame;
+import dev.coppice.storage.vector.Vector;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.coppice.exec.sort.SortColumn;
-import dev.coppice.storage.vector.Vector;
 
 /** Finds one end of each row's frame: its first row, or the row after its last. */
 final class FrameEdge {
@@ -22,7 +22,9 @@ final class FrameEdge {
     this.rows = rows;
   }
 
-  /** Returns an edge for each row, within its partition. An empty frame may end before it starts. */
+  /**
+   * Returns an edge for each row, within its partition. An empty frame may end before it starts.
+   */
   int[] find(Page page) {
     Frame.Bound bound = isEnd ? frame.end() : frame.start();
     if (bound instanceof Frame.Unbounded) {

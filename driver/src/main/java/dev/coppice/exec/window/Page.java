@@ -1,9 +1,11 @@
 package dev.coppice.exec.window;
 
-import dev.coppice.storage.vector.Batch;
 import dev.coppice.exec.pipeline.BatchStream;
+import dev.coppice.storage.vector.Batch;
 
-/** A batch of a window's rows, with the rows at which each one's partition and ties start and end. */
+/**
+ * A batch of a window's rows, with the rows at which each one's partition and ties start and end.
+ */
 final class Page {
   final int[] partitionStart;
   final int[] partitionEnd;

@@ -1,9 +1,9 @@
 package dev.coppice.exec.window;
 
+import dev.coppice.planner.window.WindowFunction;
 import dev.coppice.storage.vector.DoubleBuilder;
 import dev.coppice.storage.vector.LongBuilder;
 import dev.coppice.storage.vector.Vector;
-import dev.coppice.planner.window.WindowFunction;
 
 /** States each row's place in its partition. */
 final class RankingColumn implements WindowColumn {
@@ -29,7 +29,8 @@ final class RankingColumn implements WindowColumn {
         case RANK -> places.appendLong(beforePeers + 1);
         case DENSE_RANK -> places.appendLong(denseRank);
         case NTILE -> places.appendLong(bucket(before, size) + 1);
-        case PERCENT_RANK -> shares.appendDouble((double) beforePeers / (double) Math.max(1, size - 1));
+        case PERCENT_RANK ->
+            shares.appendDouble((double) beforePeers / (double) Math.max(1, size - 1));
         case CUME_DIST -> shares.appendDouble((page.peerEnd[i] - start) / (double) size);
       }
     }

@@ -1,11 +1,11 @@
 package dev.coppice.exec.window;
 
-import java.util.Arrays;
-import dev.coppice.storage.vector.Batch;
-import dev.coppice.exec.pipeline.BatchStream;
-import java.util.List;
 import dev.coppice.exec.memory.RowStore;
 import dev.coppice.exec.memory.StoredBatch;
+import dev.coppice.exec.pipeline.BatchStream;
+import dev.coppice.storage.vector.Batch;
+import java.util.Arrays;
+import java.util.List;
 
 /** Reaches any row of a store by its number. It is quick for rows near the last one. */
 final class RowCursor {

@@ -1,17 +1,18 @@
 package dev.coppice.exec.window;
 
-import dev.coppice.planner.aggregate.Accumulator;
-import dev.coppice.planner.aggregate.AggregateFunction;
-import java.util.ArrayList;
-import dev.coppice.storage.vector.Batch;
-import dev.coppice.exec.pipeline.Context;
-import java.util.List;
 import dev.coppice.exec.memory.RowPicker;
 import dev.coppice.exec.memory.RowStore;
+import dev.coppice.exec.pipeline.Context;
+import dev.coppice.planner.aggregate.Accumulator;
+import dev.coppice.planner.aggregate.AggregateFunction;
+import dev.coppice.storage.vector.Batch;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
- * Adds stretches of a window's rows to an accumulator. Level 0 is the rows, and each level above has
- * the state of every eight entries below, so a long stretch takes only a few entries of each level.
+ * Adds stretches of a window's rows to an accumulator. Level 0 is the rows, and each level above
+ * has the state of every eight entries below, so a long stretch takes only a few entries of each
+ * level.
  */
 final class StateTree {
   private static final int FAN_OUT = 8;

@@ -1,13 +1,13 @@
 package dev.coppice.exec.window;
 
-import java.util.Arrays;
-import dev.coppice.storage.vector.Batch;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
-import dev.coppice.storage.vector.Vector;
-import dev.coppice.storage.vector.VectorBuilder;
 import dev.coppice.planner.window.WindowCall;
 import dev.coppice.planner.window.WindowFunction;
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.vector.VectorBuilder;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Takes each row's value from another row: {@code lag}, {@code first_value} and their kin. */
 final class ValueColumn implements WindowColumn {
@@ -52,7 +52,9 @@ final class ValueColumn implements WindowColumn {
     int[] from = starts.find(page);
     int[] to = ends.find(page);
     Vector defaults =
-        call.arguments().size() > 1 ? page.batch.column(rows.columnOf(call.arguments().get(1))) : null;
+        call.arguments().size() > 1
+            ? page.batch.column(rows.columnOf(call.arguments().get(1)))
+            : null;
     VectorBuilder values = VectorBuilder.of(call.function().returnType());
     for (int i = 0; i < page.size(); i++) {
       int source = sourceRow(page.first + i, from[i], to[i]);

@@ -1,25 +1,25 @@
 package dev.coppice.exec.window;
 
-import java.util.ArrayList;
-import dev.coppice.storage.vector.Batch;
-import java.util.BitSet;
-import dev.coppice.planner.expression.Column;
-import dev.coppice.exec.pipeline.Context;
 import dev.coppice.exec.memory.Copies;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.planner.expression.Expression;
-import java.util.List;
-import dev.coppice.planner.tree.Lists;
-import org.jspecify.annotations.Nullable;
 import dev.coppice.exec.memory.Reservation;
 import dev.coppice.exec.memory.RowPicker;
 import dev.coppice.exec.memory.RowStore;
 import dev.coppice.exec.memory.Slice;
-import dev.coppice.planner.plan.SortKey;
-import dev.coppice.storage.error.SqlState;
+import dev.coppice.exec.pipeline.Context;
 import dev.coppice.exec.pipeline.Step;
-import dev.coppice.storage.vector.VectorOrder;
+import dev.coppice.planner.expression.Column;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.plan.SortKey;
 import dev.coppice.planner.plan.Window;
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.storage.error.SqlState;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.VectorOrder;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A window's sorted input with the functions' arguments, and where partitions and ties begin. */
 final class WindowRows {
@@ -49,7 +49,8 @@ final class WindowRows {
         columns.add(argument);
       }
     }
-    List<Column> keyColumns = Lists.concat(window.partition(), Lists.map(window.order(), SortKey::column));
+    List<Column> keyColumns =
+        Lists.concat(window.partition(), Lists.map(window.order(), SortKey::column));
     keyTypes = Context.typesOf(keyColumns);
     partitionKeys = window.partition().size();
     keys = RowPicker.of(keyColumns, inputs);
@@ -75,13 +76,15 @@ final class WindowRows {
     Batch current = keys.all(batch);
     for (int row = 0; row < batch.size(); row++) {
       Batch before = row == 0 ? previousKeys : current;
-      int differing = before == null ? -1 : firstDifference(before, Math.max(0, row - 1), current, row);
+      int differing =
+          before == null ? -1 : firstDifference(before, Math.max(0, row - 1), current, row);
       if (differing < current.width()) {
         peerStarts.set(size + row);
         partitionStarts.set(size + row, differing < partitionKeys);
       }
     }
-    previousKeys = Copies.flat(keyTypes, List.of(new Slice(current, batch.size() - 1, batch.size())));
+    previousKeys =
+        Copies.flat(keyTypes, List.of(new Slice(current, batch.size() - 1, batch.size())));
     store.add(projection.apply(batch), 0);
     size += batch.size();
   }

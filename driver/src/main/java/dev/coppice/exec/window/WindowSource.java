@@ -1,27 +1,28 @@
 package dev.coppice.exec.window;
 
-import java.util.ArrayList;
-import dev.coppice.storage.vector.Batch;
+import static java.util.Objects.requireNonNull;
+
 import dev.coppice.exec.pipeline.BatchStream;
-import dev.coppice.planner.plan.Binding;
-import dev.coppice.planner.expression.Column;
 import dev.coppice.exec.pipeline.Context;
-import dev.coppice.planner.window.Frame;
-import dev.coppice.planner.plan.Limit;
-import java.util.List;
-import dev.coppice.planner.tree.Lists;
-import org.jspecify.annotations.Nullable;
 import dev.coppice.exec.pipeline.NumberedSource;
 import dev.coppice.exec.pipeline.OrderedRun;
-import dev.coppice.exec.sort.SortColumn;
-import dev.coppice.planner.plan.SortKey;
-import dev.coppice.exec.sort.SortSource;
 import dev.coppice.exec.pipeline.Source;
-import dev.coppice.storage.vector.Vector;
+import dev.coppice.exec.sort.SortColumn;
+import dev.coppice.exec.sort.SortSource;
+import dev.coppice.planner.expression.Column;
+import dev.coppice.planner.plan.Binding;
+import dev.coppice.planner.plan.Limit;
+import dev.coppice.planner.plan.SortKey;
 import dev.coppice.planner.plan.Window;
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.planner.window.Frame;
 import dev.coppice.planner.window.WindowCall;
 import dev.coppice.planner.window.WindowFunction;
-import static java.util.Objects.requireNonNull;
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.Vector;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Sorts and keeps its input, and then gives it as one morsel with the functions' columns added. */
 public final class WindowSource extends NumberedSource {
@@ -38,7 +39,8 @@ public final class WindowSource extends NumberedSource {
     inputs = window.input().output();
     List<SortKey> keys =
         Lists.concat(
-            Lists.map(window.partition(), column -> new SortKey(column, false, true)), window.order());
+            Lists.map(window.partition(), column -> new SortKey(column, false, true)),
+            window.order());
     sorted = keys.isEmpty() ? input : new SortSource(input, inputs, keys, Limit.ALL, context);
   }
 
@@ -65,7 +67,8 @@ public final class WindowSource extends NumberedSource {
       return new RankingColumn(ranking);
     }
     List<SortColumn> order = SortColumn.of(window.order(), inputs);
-    Frame frame = call.function() instanceof WindowFunction.Shift ? Frame.WHOLE_PARTITION : call.frame();
+    Frame frame =
+        call.function() instanceof WindowFunction.Shift ? Frame.WHOLE_PARTITION : call.frame();
     FrameEdge starts = new FrameEdge(frame, false, order, rows);
     FrameEdge ends = new FrameEdge(frame, true, order, rows);
     if (call.function() instanceof WindowFunction.FrameAggregate aggregate) {
@@ -87,7 +90,8 @@ public final class WindowSource extends NumberedSource {
       page.advance(batch);
       Vector[] columns = new Vector[inputs.size() + functions.size()];
       for (int i = 0; i < columns.length; i++) {
-        columns[i] = i < inputs.size() ? batch.column(i) : functions.get(i - inputs.size()).compute(page);
+        columns[i] =
+            i < inputs.size() ? batch.column(i) : functions.get(i - inputs.size()).compute(page);
       }
       return new Batch(batch.size(), columns);
     };
