@@ -19,9 +19,9 @@ final class RankingColumn implements WindowColumn {
     LongBuilder places = new LongBuilder();
     DoubleBuilder shares = new DoubleBuilder();
     for (int i = 0; i < page.size(); i++) {
-      int start = page.partitionStart[i];
+      long start = page.partitionStart[i];
       long size = page.partitionEnd[i] - start;
-      long before = page.first + i - start;
+      long before = page.first - start + i;
       long beforePeers = page.peerStart[i] - start;
       denseRank = before == 0 ? 1 : denseRank + (before == beforePeers ? 1 : 0);
       switch (ranking.kind()) {
