@@ -128,9 +128,11 @@ final class PruningMap {
   private void summarize(ResultSet scan) throws SQLException {
     out.printf(
         Locale.ROOT,
-        "%n%s: read %,d of %,d files; of %,d partitions, %,d pruned statically and %,d dynamically%n",
+        "%n%s: read %s of %,d files; of %,d partitions, %,d pruned statically and %,d dynamically%n",
         TablePrinter.escapeControls(scan.getString("table_name")),
-        scan.getLong("files_read"),
+        scan.getObject("files_read") == null
+            ? "some"
+            : String.format(Locale.ROOT, "%,d", scan.getLong("files_read")),
         scan.getLong("files_total"),
         scan.getLong("partitions_total"),
         scan.getLong("partitions_pruned_static"),

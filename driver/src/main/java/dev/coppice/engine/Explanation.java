@@ -3,6 +3,7 @@ package dev.coppice.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.exec.query.Execution;
+import dev.coppice.exec.query.Run;
 import dev.coppice.exec.scan.ScanReport;
 import dev.coppice.planner.explain.PlanText;
 import dev.coppice.planner.optimizer.RuleTrace;
@@ -18,6 +19,7 @@ import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -36,8 +38,7 @@ final class Explanation {
     return new MemoryTable("plan");
   }
 
-  static MemoryTable of(
-      Explain explain, PlannedQuery query, @Nullable Execution finished, ZoneId zone) {
+  static MemoryTable of(Explain explain, PlannedQuery query, @Nullable Run finished, ZoneId zone) {
     Explanation explanation = new Explanation(query, zone);
     switch (explain.mode()) {
       case PLAIN -> explanation.draw(query.physical());
@@ -73,13 +74,16 @@ final class Explanation {
     PlanText.lines(plan, zone, node -> "").forEach(rows::add);
   }
 
-  private void addTotals(Execution execution) {
+  private void addTotals(Run run) {
     Map<Integer, ScanReport> scans = new LinkedHashMap<>();
-    QueryRun.reports(query, execution, zone).forEach(scan -> scans.put(scan.scanId(), scan));
+    QueryRun.reports(query, run, zone).forEach(scan -> scans.put(scan.scanId(), scan));
     Function<Plan, String> remarks =
         node -> {
-          Execution.OperatorTotals totals = execution.totals(node);
           ScanReport scan = node instanceof Scan read ? scans.remove(read.id()) : null;
+          if (!(run instanceof Execution execution)) {
+            return scan == null ? "" : " [" + pruning(scan) + "; " + scan.note() + "]";
+          }
+          Execution.OperatorTotals totals = execution.totals(node);
           return String.format(
               Locale.ROOT,
               " [rows=%d, time=%.1f ms%s]",
@@ -97,12 +101,12 @@ final class Explanation {
   private static String pruning(ScanReport scan) {
     return String.format(
         Locale.ROOT,
-        "partitions total=%d, static=%d, dynamic=%d, read=%d; files read=%d of %d",
+        "partitions total=%d, static=%d, dynamic=%d, read=%d; files read=%s of %d",
         scan.partitionsTotal(),
         scan.partitionsPrunedStatic(),
         scan.partitionsPrunedDynamic(),
         scan.partitionsRead(),
-        scan.filesRead(),
+        Objects.toString(scan.filesRead(), "?"),
         scan.filesTotal());
   }
 }

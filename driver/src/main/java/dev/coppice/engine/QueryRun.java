@@ -3,6 +3,7 @@ package dev.coppice.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.exec.query.Execution;
+import dev.coppice.exec.query.Run;
 import dev.coppice.exec.scan.ScanReport;
 import dev.coppice.exec.scan.ScanSource;
 import dev.coppice.planner.analyzer.AnalyzedQuery;
@@ -50,7 +51,7 @@ final class QueryRun implements Result {
   private List<ResultColumn> columns = List.of();
   private QueryLog.@Nullable Entry entry;
   private volatile @Nullable PlannedQuery planned;
-  private volatile @Nullable Execution execution;
+  private volatile @Nullable Run execution;
   private volatile long planningNanos;
   private final AtomicLong rowsReturned = new AtomicLong();
   private volatile boolean ended;
@@ -78,7 +79,7 @@ final class QueryRun implements Result {
       Query query,
       List<Argument> arguments,
       boolean run,
-      BiFunction<PlannedQuery, @Nullable Execution, T> describe) {
+      BiFunction<PlannedQuery, @Nullable Run, T> describe) {
     return requireNonNull(
         work(
             () -> {
@@ -88,14 +89,14 @@ final class QueryRun implements Result {
                 rowsReturned.addAndGet(batch.size());
               }
               PlannedQuery plan = requireNonNull(planned);
-              Execution done = execution;
+              Run done = execution;
               end(null);
               return describe.apply(plan, done);
             }));
   }
 
   private @Nullable Batch execute(Plan physical) {
-    Execution started = new Execution(physical, compiler.state().settings().execution(), control);
+    Run started = session.engines().start(physical, compiler.state().settings(), control);
     execution = started;
     return started.next();
   }
@@ -248,14 +249,14 @@ final class QueryRun implements Result {
   }
 
   private void closeExecution() {
-    Execution running = execution;
+    Run running = execution;
     if (running != null) {
       running.close();
     }
   }
 
   private double progress() {
-    Execution running = execution;
+    Run running = execution;
     double done = 0;
     double total = 0;
     for (ScanSource scan : running == null ? List.<ScanSource>of() : running.scans()) {
@@ -272,7 +273,7 @@ final class QueryRun implements Result {
 
   private QueryFacts facts(State state, @Nullable String error) {
     PlannedQuery plan = planned;
-    Execution run = execution;
+    Run run = execution;
     long elapsed = System.nanoTime() - startNanos;
     if (plan == null || run == null) {
       return new QueryFacts(
@@ -291,14 +292,14 @@ final class QueryRun implements Result {
         planningNanos,
         elapsed - planningNanos,
         rowsReturned.get(),
-        run.peakMemoryBytes(),
-        run.spilledBytes(),
+        run instanceof Execution here ? here.peakMemoryBytes() : 0,
+        run instanceof Execution here ? here.spilledBytes() : 0,
         error,
         reports(plan, run, compiler.state().settings().zone()),
         plan.trace().totals());
   }
 
-  static List<ScanReport> reports(PlannedQuery plan, Execution run, ZoneId zone) {
+  static List<ScanReport> reports(PlannedQuery plan, Run run, ZoneId zone) {
     List<ScanReport> reports = new ArrayList<>();
     for (ScanSource scan : run.scans()) {
       reports.add(scan.report(zone));

@@ -37,6 +37,7 @@ public final class Session implements AutoCloseable {
   private final QueryLog log;
   private final long id;
   private final Runnable releaseWorkers;
+  private final Engines engines = new Engines();
   private volatile SessionState state;
   private volatile OptionalLong lastQueryId = OptionalLong.empty();
 
@@ -199,6 +200,10 @@ public final class Session implements AutoCloseable {
     }
   }
 
+  Engines engines() {
+    return engines;
+  }
+
   QueryCompiler compiler(Cancellation cancellation) {
     return new QueryCompiler(state, log, lastQueryId, cancellation);
   }
@@ -213,5 +218,6 @@ public final class Session implements AutoCloseable {
   @Override
   public void close() {
     releaseWorkers.run();
+    engines.close();
   }
 }

@@ -153,6 +153,12 @@ public final class Settings {
     return execution;
   }
 
+  /** Returns null for the embedded engine. The address may hold a secret. */
+  @Nullable String sparkAddress() {
+    String engine = text(Setting.ENGINE);
+    return engine.startsWith("sc://") ? engine : null;
+  }
+
   private String text(Setting setting) {
     String text = given.getOrDefault(setting.key(), "").strip();
     if (!text.isEmpty()) {
@@ -192,11 +198,9 @@ public final class Settings {
 
   private void checkEngine() {
     String engine = text(Setting.ENGINE);
-    if (engine.startsWith("sc://")) {
-      throw SqlState.UNSUPPORTED.error(
-          "An engine at sc:// needs coppice-cluster.jar, which brings the Spark Connect client");
-    }
-    if (!engine.equalsIgnoreCase(Setting.ENGINE.defaultText())) {
+    if (sparkAddress() != null) {
+      Engines.findSpark();
+    } else if (!engine.equalsIgnoreCase(Setting.ENGINE.defaultText())) {
       throw Setting.ENGINE.refuse(engine, "embedded, or an address such as sc://host:15002");
     }
   }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * One run of a physical plan. One thread takes its batches; any thread may close it or ask about
  * it.
  */
-public final class Execution implements AutoCloseable {
+public final class Execution implements Run {
   private final Cancellation cancellation;
   private final Context context;
   private final Operators operators;
@@ -60,6 +60,7 @@ public final class Execution implements AutoCloseable {
    * Waits for the next batch, which is never empty and is valid until the next call. Null is the
    * end.
    */
+  @Override
   public @Nullable Batch next() {
     synchronized (working) {
       if (exhausted) {
@@ -111,6 +112,7 @@ public final class Execution implements AutoCloseable {
   }
 
   /** Returns every scan of the plan, whether or not it has started. */
+  @Override
   public List<ScanSource> scans() {
     return operators.scans();
   }

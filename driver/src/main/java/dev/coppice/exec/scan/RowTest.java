@@ -13,6 +13,7 @@ import dev.coppice.planner.tree.Lists;
 import dev.coppice.storage.partition.Partition;
 import dev.coppice.storage.predicate.ColumnPredicate;
 import dev.coppice.storage.predicate.ValueSet;
+import dev.coppice.storage.predicate.Verdict;
 import dev.coppice.storage.vector.Gatherer;
 import dev.coppice.storage.vector.LongVector;
 import dev.coppice.storage.vector.Vector;
@@ -78,6 +79,14 @@ record RowTest(
       }
     }
     return Lists.concat(tests, fallible);
+  }
+
+  /** Whether statistics show that no row of a row group passes. */
+  boolean rulesOut(Morsel morsel) {
+    return statistics
+            .apply(morsel.partition())
+            .test(in -> in.values().test(morsel.bounds(in.column())))
+        == Verdict.NEVER;
   }
 
   private static RowTest ofCondition(

@@ -11,6 +11,9 @@ final class ScanCounters {
   final AtomicLong rowsRead = new AtomicLong();
   final AtomicLong bytesRead = new AtomicLong();
 
+  /** How many files another engine was given to read. What it does with them is unknown. */
+  final AtomicLong filesHandedOver = new AtomicLong();
+
   private final BitSet partitionsWithSkips = new BitSet();
   private final BitSet partitionsWithReads = new BitSet();
 

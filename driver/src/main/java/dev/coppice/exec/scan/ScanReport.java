@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * What one scan has pruned and read so far: a row of {@code system.pruning_stats}.
  *
  * @param keys the names of the table's keys
+ * @param filesRead null, like the four counts after it, when another engine does the reading
  * @param decisions lists what became of each partition, in key order; it keeps the table's listing
  *     alive
  */
@@ -21,11 +22,11 @@ public record ScanReport(
     long partitionsPrunedDynamic,
     long partitionsRead,
     long filesTotal,
-    long filesRead,
-    long rowGroupsRead,
-    long rowGroupsSkipped,
-    long rowsRead,
-    long bytesRead,
+    @Nullable Long filesRead,
+    @Nullable Long rowGroupsRead,
+    @Nullable Long rowGroupsSkipped,
+    @Nullable Long rowsRead,
+    @Nullable Long bytesRead,
     long bytesTotal,
     @Nullable String staticFilter,
     @Nullable String dynamicFilter,

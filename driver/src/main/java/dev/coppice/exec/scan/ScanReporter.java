@@ -26,6 +26,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** Works out what became of a scan's partitions, and why. */
@@ -49,11 +50,11 @@ record ScanReporter(Scan scan, Table.Selection selection, ScanCounters counters)
         admitted - read,
         read,
         listing.fileCount(),
-        counters.filesRead.get(),
-        counters.rowGroupsRead.get(),
-        counters.rowGroupsSkipped.get(),
-        counters.rowsRead.get(),
-        counters.bytesRead.get(),
+        ifKnown(counters.filesRead),
+        ifKnown(counters.rowGroupsRead),
+        ifKnown(counters.rowGroupsSkipped),
+        ifKnown(counters.rowsRead),
+        ifKnown(counters.bytesRead),
         listing.bytes(),
         staticFilter(text),
         dynamic.isEmpty()
@@ -63,6 +64,10 @@ record ScanReporter(Scan scan, Table.Selection selection, ScanCounters counters)
         note(),
         listing.warnings(),
         this::decisions);
+  }
+
+  private @Nullable Long ifKnown(AtomicLong counter) {
+    return counters.filesHandedOver.get() > 0 ? null : counter.get();
   }
 
   private @Nullable String staticFilter(ExpressionText text) {
@@ -123,6 +128,9 @@ record ScanReporter(Scan scan, Table.Selection selection, ScanCounters counters)
                   + names
                   + ") on their own"
               : "no filter or join on the partition keys (" + names + ") reaches this scan");
+    }
+    if (counters.filesHandedOver.get() > 0) {
+      notes.add("files handed to Spark: " + counters.filesHandedOver.get());
     }
     return notes.isEmpty() ? null : String.join("; ", notes);
   }

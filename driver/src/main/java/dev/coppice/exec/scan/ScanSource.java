@@ -6,10 +6,13 @@ import dev.coppice.exec.pipeline.ExecutionSettings;
 import dev.coppice.exec.pipeline.Source;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.tree.Lists;
 import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.error.Cancellation;
 import dev.coppice.storage.partition.Listing;
+import dev.coppice.storage.partition.Partition;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -101,6 +104,31 @@ public final class ScanSource implements Source {
   @Override
   public Reader newReader() {
     return new ScanReader(scan, tests, requireNonNull(queue), counters, settings.batchSize());
+  }
+
+  /** Prunes without reading any page, and lists the files that another engine has to read. */
+  public List<WantedFile> handOver() {
+    start();
+    MorselQueue morsels = requireNonNull(queue);
+    List<WantedFile> files = new ArrayList<>();
+    for (MorselQueue.Ticket ticket = morsels.take(); ticket != null; ticket = morsels.take()) {
+      Morsel morsel = ticket.morsel();
+      if (Lists.any(tests, test -> test.rulesOut(morsel))) {
+        counters.skipped(morsel.partitionIndex(), 1);
+      } else if (!morsel.fileCounted().getAndSet(true)) {
+        counters.entered(morsel.partitionIndex());
+        files.add(new WantedFile(morsel.partition(), morsel.file(), morsel.footer()));
+      }
+    }
+    counters.filesHandedOver.set(files.size());
+    return files;
+  }
+
+  /** Adds up the files that a scan's own filters leave, as they were last listed. */
+  public static long admittedBytes(Scan scan) {
+    return scan.table().listing().partitions(new FolderFilter(scan, JoinFilters.NONE)).stream()
+        .mapToLong(Partition::bytes)
+        .sum();
   }
 
   private Table.Selection select(JoinFilters joins) {

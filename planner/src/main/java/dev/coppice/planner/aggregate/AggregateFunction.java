@@ -2,6 +2,7 @@ package dev.coppice.planner.aggregate;
 
 import dev.coppice.storage.type.Boxed;
 import dev.coppice.storage.type.DataType;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +13,9 @@ public interface AggregateFunction {
   String name();
 
   DataType returnType();
+
+  /** Returns the {@link Boxed} values of the arguments that were fixed in binding. */
+  List<?> constants();
 
   /** Returns the {@link Boxed} result for no rows: zero for {@code count}, and NULL for most. */
   default @Nullable Object emptyResult() {

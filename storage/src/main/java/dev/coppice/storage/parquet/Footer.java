@@ -146,11 +146,11 @@ public final class Footer {
         : OptionalLong.empty();
   }
 
-  FileSchema fileSchema() {
+  public FileSchema fileSchema() {
     return schema;
   }
 
-  Calendars calendars() {
+  public Calendars calendars() {
     return calendars;
   }
 
