@@ -106,6 +106,7 @@
                   <include>io.airlift:aircompressor</include>
                   <include>org.brotli:dec</include>
                   <include>com.github.ben-manes.caffeine:caffeine</include>
+                  <include>com.fasterxml.jackson.core:jackson-core</include>
                   <include>org.slf4j:*</include>
                   <include>info.picocli:picocli</include>
                 </includes>
@@ -154,6 +155,10 @@
                 <relocation>
                   <pattern>com.github.benmanes</pattern>
                   <shadedPattern>dev.coppice.shaded.benmanes</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.fasterxml.jackson</pattern>
+                  <shadedPattern>dev.coppice.shaded.jackson</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>org.slf4j</pattern>

@@ -66,6 +66,11 @@ public final class Expressions {
    */
   public Expression call(String name, List<Expression> arguments) {
     List<DataType> given = Lists.map(arguments, Expression::type);
+    if (name.equals("[]")
+        && given.get(0) instanceof StructType
+        && arguments.get(1) instanceof Literal key) {
+      return field(arguments.get(0), String.valueOf(key.value()));
+    }
     for (Rewrite rewrite : Rewrites.ALL) {
       if (rewrite.signature().names().contains(name)) {
         List<DataType> types = rewrite.signature().match(given);

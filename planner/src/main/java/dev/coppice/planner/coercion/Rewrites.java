@@ -71,6 +71,10 @@ final class Rewrites {
               "The name of a value's type.",
               (sql, name, values) -> Literal.of(typeName(values.get(0).type()))),
           define(
+              "extract|date_part|datepart(STRING field, ANY source)",
+              "A field of a date, a time or an interval: `year`, `yearofweek`, `quarter`, `month`, `week`, `day`, `dow`, `dow_iso`, `doy`, `hour`, `minute` or `second`.",
+              (sql, name, values) -> Extract.of(sql, values.get(0), values.get(1))),
+          define(
               "current_date|curdate() -> DATE",
               "The day on which the query started.",
               (sql, name, values) -> sql.typedLiteral(SimpleType.DATE, "now")),

@@ -103,7 +103,9 @@ public final class Interpreter {
     if (expression instanceof Cast cast && bind(cast).body() == Body.IDENTITY) {
       return compile(cast.value());
     }
-    if (expression instanceof Call call && call.function().body() == Body.IDENTITY) {
+    if (expression instanceof Call call
+        && call.function().body() == Body.IDENTITY
+        && call.arguments().size() == 1) {
       return compile(call.arguments().get(0));
     }
     Column column = remembersDictionaries ? soleColumn(expression) : null;

@@ -90,9 +90,11 @@ public final class CallSite {
     return new Zone(zone);
   }
 
-  /** Returns the zone in which a timestamp argument is read: UTC never shifts a TIMESTAMP_NTZ. */
+  /**
+   * Returns the zone in which a time is read: UTC, which shifts nothing, unless it is an instant.
+   */
   public Zone zoneOf(int argument) {
-    return type(argument) == SimpleType.TIMESTAMP_NTZ ? Zone.UTC : zone();
+    return type(argument) == SimpleType.TIMESTAMP ? zone() : Zone.UTC;
   }
 
   /** Has an argument cast before the body sees it. */

@@ -69,6 +69,19 @@ public record ScalarFunction(
         lenient);
   }
 
+  /** Returns the same function, computed in another way. */
+  public ScalarFunction withBody(Body other) {
+    return new ScalarFunction(
+        name,
+        parameterTypes,
+        returnType,
+        settings,
+        isDeterministic,
+        canThrow,
+        propagatesNull,
+        other);
+  }
+
   private void tryWrite(Row row, VectorBuilder out) {
     try {
       body.write(row, out);

@@ -26,16 +26,19 @@ public final class Suggestions {
     return nearest == null ? "" : ". Did you mean " + nearest + "?";
   }
 
-  private static int editDistance(String from, String to) {
-    int[] costs = IntStream.rangeClosed(0, to.length()).toArray();
-    for (int i = 0; i < from.length(); i++) {
+  /** Counts the characters to insert, delete or replace. */
+  public static int editDistance(String source, String target) {
+    int[] from = source.codePoints().toArray();
+    int[] to = target.codePoints().toArray();
+    int[] costs = IntStream.rangeClosed(0, to.length).toArray();
+    for (int i = 0; i < from.length; i++) {
       int diagonal = costs[0]++;
-      for (int j = 0; j < to.length(); j++) {
-        int replace = diagonal + (from.charAt(i) == to.charAt(j) ? 0 : 1);
+      for (int j = 0; j < to.length; j++) {
+        int replace = diagonal + (from[i] == to[j] ? 0 : 1);
         diagonal = costs[j + 1];
         costs[j + 1] = Math.min(replace, Math.min(diagonal, costs[j]) + 1);
       }
     }
-    return costs[to.length()];
+    return costs[to.length];
   }
 }

@@ -5,7 +5,17 @@ import java.util.List;
 
 /** The groups of functions. They load one by one, the most used first, to keep start-up short. */
 public enum Family {
-  OPERATORS("Operators");
+  OPERATORS("Operators"),
+  DATES("Dates"),
+  NUMBERS("Numbers"),
+  STRINGS("Strings"),
+  PATTERNS("Patterns and JSON"),
+  TIMESTAMPS("Timestamps and intervals"),
+  TIME_TEXT("Parsing and printing times"),
+  COLLECTIONS("Building and reading nested values"),
+  ARRAYS("Arrays"),
+  MATHEMATICS("Mathematics"),
+  ENCODINGS("Encodings and digests");
 
   private final String title;
 
@@ -20,6 +30,16 @@ public enum Family {
   public List<Definition> definitions() {
     return switch (this) {
       case OPERATORS -> Operators.DEFINITIONS;
+      case DATES -> DateFunctions.DEFINITIONS;
+      case NUMBERS -> NumberFunctions.DEFINITIONS;
+      case STRINGS -> StringFunctions.DEFINITIONS;
+      case PATTERNS -> PatternFunctions.DEFINITIONS;
+      case TIMESTAMPS -> TimestampFunctions.DEFINITIONS;
+      case TIME_TEXT -> TimeTextFunctions.DEFINITIONS;
+      case COLLECTIONS -> NestedFunctions.DEFINITIONS;
+      case ARRAYS -> ArrayFunctions.DEFINITIONS;
+      case MATHEMATICS -> MathFunctions.DEFINITIONS;
+      case ENCODINGS -> EncodingFunctions.DEFINITIONS;
     };
   }
 

@@ -44,9 +44,12 @@ public final class Signature {
   public @Nullable List<DataType> match(List<DataType> arguments) {
     String list = text.substring(text.indexOf('(') + 1, text.indexOf(')'));
     String[] parameters = list.isEmpty() ? new String[0] : list.split(",", -1);
-    boolean tooFew =
-        arguments.size() < parameters.length && !parameters[arguments.size()].contains("[");
-    if (tooFew || (arguments.size() > parameters.length && !list.contains("..."))) {
+    int required = 0;
+    for (String parameter : parameters) {
+      required += parameter.contains("[") ? 0 : 1;
+    }
+    if (arguments.size() < required
+        || (arguments.size() > parameters.length && !list.contains("..."))) {
       return null;
     }
     List<DataType> types = new ArrayList<>();
@@ -74,6 +77,7 @@ public final class Signature {
           type.isIntegral() ? type : type.isNumeric() ? null : implicit(type, SimpleType.BIGINT);
       case "TEXT" -> type == SimpleType.BINARY ? type : implicit(type, SimpleType.STRING);
       case "DATETIME" -> type.isTimestamp() ? type : implicit(type, SimpleType.TIMESTAMP);
+      case "CLOCK" -> type == SimpleType.TIME ? type : adapt(type, "DATETIME");
       case "INTERVAL" ->
           type instanceof IntervalType ? type : untyped ? IntervalType.DAY_TO_SECOND : null;
       case "ARRAY" -> type instanceof ArrayType ? type : untyped ? new ArrayType(type) : null;

@@ -1,0 +1,89 @@
+package dev.coppice.planner.function.library;
+
+import dev.coppice.planner.function.Body.Slice;
+import dev.coppice.planner.function.CallSite;
+import dev.coppice.planner.function.ScalarFunction;
+import dev.coppice.planner.function.value.Texts;
+import dev.coppice.planner.function.value.Utf8;
+import dev.coppice.storage.type.SimpleType;
+import dev.coppice.storage.vector.BytesBuilder;
+
+/** The functions that pick stretches of a text, by characters, or of a BINARY, by bytes. */
+final class Slices {
+  private Slices() {}
+
+  static ScalarFunction substring(CallSite call) {
+    boolean binary = call.type(0) == SimpleType.BINARY;
+    return call.returns(call.type(0))
+        .slices(
+            (data, start, end, row) ->
+                cut(data, start, end, row.getInt(1), row.getInt(2, Integer.MAX_VALUE), binary));
+  }
+
+  static ScalarFunction end(CallSite call, boolean left) {
+    boolean binary = call.type(0) == SimpleType.BINARY;
+    return call.returns(call.type(0))
+        .slices(
+            (data, start, end, row) ->
+                left
+                    ? cut(data, start, end, 1, row.getInt(1), binary)
+                    : Slice.of(Utf8.skipBack(data, start, end, row.getInt(1)), end));
+  }
+
+  static ScalarFunction trim(CallSite call, boolean leading, boolean trailing) {
+    if (call.count() > 1) {
+      return call.rows(row -> Texts.trim(row.getString(1), row.getString(0), leading, trailing));
+    }
+    return call.slices(
+        (data, start, end, row) -> {
+          int from = start;
+          int to = end;
+          while (leading && from < to && data[from] == ' ') {
+            from++;
+          }
+          while (trailing && from < to && data[to - 1] == ' ') {
+            to--;
+          }
+          return Slice.of(from, to);
+        });
+  }
+
+  static ScalarFunction overlay(CallSite call) {
+    boolean binary = call.type(0) == SimpleType.BINARY;
+    return call.returns(call.type(0))
+        .body(
+            (row, out) -> {
+              byte[] text = row.getBytes(0);
+              byte[] part = row.getBytes(1);
+              long position = row.getLong(2);
+              int covered =
+                  row.getInt(3, -1) >= 0 ? row.getInt(3) : length(part, 0, part.length, binary);
+              long before = cut(text, 0, text.length, 1, position - 1, binary);
+              long after = cut(text, 0, text.length, position + covered, Integer.MAX_VALUE, binary);
+              BytesBuilder result = (BytesBuilder) out;
+              result.appendBytes(text, Slice.start(before), Slice.length(before));
+              result.extend(part, 0, part.length);
+              result.extend(text, Slice.start(after), Slice.length(after));
+            });
+  }
+
+  /** A position before the start uses up some of the count. */
+  private static long cut(
+      byte[] data, int start, int end, long position, long count, boolean binary) {
+    long first =
+        position >= 0 ? Math.max(position - 1, 0) : length(data, start, end, binary) + position;
+    int from = skip(data, start, end, first, binary);
+    return Slice.of(from, skip(data, from, end, count + Math.min(first, 0), binary));
+  }
+
+  private static int length(byte[] data, int start, int end, boolean binary) {
+    return binary ? end - start : Utf8.countCharacters(data, start, end);
+  }
+
+  private static int skip(byte[] data, int start, int end, long count, boolean binary) {
+    if (count >= end - start) {
+      return end;
+    }
+    return binary ? start + (int) Math.max(count, 0) : Utf8.skip(data, start, end, count);
+  }
+}

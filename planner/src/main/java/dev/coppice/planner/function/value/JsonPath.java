@@ -1,0 +1,109 @@
+package dev.coppice.planner.function.value;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import dev.coppice.storage.error.SqlState;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A path such as {@code $.orders[0].id}, with at most one {@code [*]}. */
+public final class JsonPath {
+  private static final JsonFactory JSON =
+      JsonFactory.builder()
+          .enable(
+              JsonReadFeature.ALLOW_SINGLE_QUOTES, JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS)
+          .build();
+  private static final Pattern STEP =
+      Pattern.compile("\\.([^.\\[]+)|\\['([^']+)']|\\[(\\d{1,9}|\\*)]");
+  private static final int EVERY_ELEMENT = -1;
+
+  /** A field by its name, or else an element by its index. */
+  private record Step(@Nullable String name, int index) {}
+
+  private final List<Step> steps = new ArrayList<>();
+  private final boolean valid;
+  private final boolean hasWildcard;
+
+  public JsonPath(String path) {
+    Matcher step = STEP.matcher(path);
+    int at = 1;
+    while (at < path.length() && step.region(at, path.length()).lookingAt()) {
+      String index = step.group(3);
+      steps.add(
+          index == null
+              ? new Step(step.group(1) == null ? step.group(2) : step.group(1), 0)
+              : new Step(null, index.equals("*") ? EVERY_ELEMENT : Integer.parseInt(index)));
+      at = step.end();
+    }
+    valid = path.startsWith("$") && at == path.length();
+    int wildcard = path.indexOf("[*]");
+    hasWildcard = steps.contains(new Step(null, EVERY_ELEMENT));
+    if (hasWildcard
+        && (wildcard != path.lastIndexOf("[*]") || path.matches(".*\\[\\d+]\\[\\*].*"))) {
+      throw SqlState.UNSUPPORTED.error(
+          "The JSON path '%s' may have one [*], and no index just before it", path);
+    }
+  }
+
+  /** Returns null if nothing matches, or if the document or the path is malformed. */
+  public @Nullable String extract(String document) {
+    List<String> matches = new ArrayList<>();
+    try (JsonParser parser = JSON.createParser(document)) {
+      if (valid && parser.nextToken() != null) {
+        collect(parser, 0, matches);
+      }
+    } catch (IOException malformed) {
+      return null;
+    }
+    if (matches.size() > 1) {
+      return "[" + String.join(",", matches) + "]";
+    }
+    return matches.isEmpty() ? null : matches.get(0);
+  }
+
+  private void collect(JsonParser parser, int depth, List<String> matches) throws IOException {
+    if (depth == steps.size()) {
+      matches.add(
+          parser.currentToken() == JsonToken.VALUE_STRING && !hasWildcard
+              ? parser.getText()
+              : copy(parser));
+      return;
+    }
+    Step step = steps.get(depth);
+    if (parser.currentToken()
+        != (step.name == null ? JsonToken.START_ARRAY : JsonToken.START_OBJECT)) {
+      parser.skipChildren();
+      return;
+    }
+    int before = matches.size();
+    for (int index = 0; !parser.nextValue().isStructEnd(); index++) {
+      boolean wanted =
+          step.name == null
+              ? step.index == index || step.index == EVERY_ELEMENT
+              : step.name.equals(parser.currentName())
+                  && parser.currentToken() != JsonToken.VALUE_NULL
+                  && matches.size() == before;
+      if (wanted) {
+        collect(parser, depth + 1, matches);
+      } else {
+        parser.skipChildren();
+      }
+    }
+  }
+
+  private static String copy(JsonParser parser) throws IOException {
+    StringWriter text = new StringWriter();
+    try (JsonGenerator generator = JSON.createGenerator(text)) {
+      generator.copyCurrentStructure(parser);
+    }
+    return text.toString();
+  }
+}

@@ -1,0 +1,102 @@
+package dev.coppice.planner.function.value;
+
+import dev.coppice.storage.error.SqlState;
+import java.io.ByteArrayOutputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A LIKE pattern, matched on bytes and without backtracking. */
+public final class LikePattern {
+  /** Stands for {@code _}. UTF-8 never holds this byte. */
+  private static final byte ANY_CHARACTER = (byte) 0xFF;
+
+  /** What stands between two {@code %}. */
+  private static final class Piece {
+    private final byte[] bytes;
+    private final boolean plain;
+    private final int characters;
+
+    Piece(byte[] bytes) {
+      this.bytes = bytes;
+      this.plain = Utf8.indexOf(bytes, 0, bytes.length, new byte[] {ANY_CHARACTER}) < 0;
+      this.characters = Utf8.countCharacters(bytes, 0, bytes.length);
+    }
+
+    /** Returns where a match from {@code start} ends, or -1. */
+    int matchAt(byte[] data, int start, int end) {
+      int offset = start;
+      for (byte wanted : bytes) {
+        if (offset >= end || (wanted != data[offset] && wanted != ANY_CHARACTER)) {
+          return -1;
+        }
+        offset = wanted == ANY_CHARACTER ? Utf8.skip(data, offset, end, 1) : offset + 1;
+      }
+      return offset;
+    }
+
+    /** Returns where the first match ends, or -1. */
+    int find(byte[] data, int start, int end) {
+      if (plain) {
+        int found = Utf8.indexOf(data, start, end, bytes);
+        return found < 0 ? -1 : found + bytes.length;
+      }
+      for (int from = start; from < end; from = Utf8.skip(data, from, end, 1)) {
+        int after = matchAt(data, from, end);
+        if (after >= 0) {
+          return after;
+        }
+      }
+      return -1;
+    }
+
+    boolean matchesEnd(byte[] data, int start, int end) {
+      int from = plain ? end - bytes.length : Utf8.skipBack(data, start, end, characters);
+      return from >= start && matchAt(data, from, end) == end;
+    }
+  }
+
+  private final Piece[] pieces;
+
+  public LikePattern(String pattern, String escape) {
+    if (escape.length() != 1) {
+      throw SqlState.BAD_ARGUMENT.error(
+          "The escape of LIKE must be one character, not '%s'", escape);
+    }
+    List<Piece> found = new ArrayList<>();
+    ByteArrayOutputStream piece = new ByteArrayOutputStream();
+    int[] characters = pattern.codePoints().toArray();
+    for (int i = 0; i < characters.length; i++) {
+      if (characters[i] == escape.charAt(0)) {
+        i++;
+        if (i == characters.length || ("%_" + escape).indexOf(characters[i]) < 0) {
+          throw SqlState.BAD_ARGUMENT.error(
+              "In the LIKE pattern '%s', %s may stand only before %%, _ or itself",
+              pattern, escape);
+        }
+      } else if (characters[i] == '%') {
+        found.add(new Piece(piece.toByteArray()));
+        piece.reset();
+        continue;
+      } else if (characters[i] == '_') {
+        piece.write(ANY_CHARACTER);
+        continue;
+      }
+      piece.writeBytes(Character.toString(characters[i]).getBytes(StandardCharsets.UTF_8));
+    }
+    found.add(new Piece(piece.toByteArray()));
+    pieces = found.toArray(new Piece[0]);
+  }
+
+  public boolean matches(byte[] data, int start, int end) {
+    int offset = pieces[0].matchAt(data, start, end);
+    int last = pieces.length - 1;
+    if (last == 0) {
+      return offset == end;
+    }
+    for (int i = 1; i < last && offset >= 0; i++) {
+      offset = pieces[i].find(data, offset, end);
+    }
+    return offset >= 0 && pieces[last].matchesEnd(data, offset, end);
+  }
+}

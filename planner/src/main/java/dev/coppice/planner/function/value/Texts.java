@@ -1,0 +1,127 @@
+package dev.coppice.planner.function.value;
+
+import dev.coppice.storage.error.SqlState;
+import java.text.DecimalFormat;
+import java.text.DecimalFormatSymbols;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Operations on decoded text that count in code points, as SQL does. */
+public final class Texts {
+  /** The most characters that padding or repeating may make. */
+  public static final int MAX_LENGTH = 1 << 27;
+
+  private Texts() {}
+
+  public static String capitalize(String text) {
+    int[] characters = text.toLowerCase(Locale.ROOT).codePoints().toArray();
+    for (int i = 0; i < characters.length; i++) {
+      if (i == 0 || characters[i - 1] == ' ') {
+        characters[i] = Character.toTitleCase(characters[i]);
+      }
+    }
+    return new String(characters, 0, characters.length);
+  }
+
+  public static String trim(String text, String unwanted, boolean leading, boolean trailing) {
+    int from = 0;
+    int to = text.length();
+    while (leading && from < to && unwanted.indexOf(text.codePointAt(from)) >= 0) {
+      from = text.offsetByCodePoints(from, 1);
+    }
+    while (trailing && from < to && unwanted.indexOf(text.codePointBefore(to)) >= 0) {
+      to = text.offsetByCodePoints(to, -1);
+    }
+    return text.substring(from, to);
+  }
+
+  public static String pad(String text, int length, String padding, boolean atStart) {
+    int missing = Math.max(length, 0) - count(text);
+    if (missing <= 0 || padding.isEmpty()) {
+      return prefix(text, length);
+    }
+    String filler =
+        repeat(padding, missing / count(padding)) + prefix(padding, missing % count(padding));
+    return atStart ? filler + text : text + filler;
+  }
+
+  public static String repeat(String text, int times) {
+    if ((long) count(text) * times > MAX_LENGTH) {
+      throw SqlState.OUT_OF_RANGE.error(
+          "A computed text can't have more than %d characters", MAX_LENGTH);
+    }
+    return text.repeat(Math.max(times, 0));
+  }
+
+  /** Returns the position of a part at or after {@code from}, or 0. Both count from 1. */
+  public static int position(byte[] text, byte[] part, int from) {
+    if (from < 1 || part.length == 0) {
+      return from < 1 ? 0 : 1;
+    }
+    int found = Utf8.indexOf(text, Utf8.skip(text, 0, text.length, from - 1L), text.length, part);
+    return found < 0 ? 0 : Utf8.countCharacters(text, 0, found) + 1;
+  }
+
+  /** Drops the characters of {@code from} that have no counterpart in {@code to}. */
+  public static String translate(String text, String from, String to) {
+    int[] replacements = to.codePoints().toArray();
+    StringBuilder translated = new StringBuilder();
+    for (int character : text.codePoints().toArray()) {
+      int offset = from.indexOf(character);
+      if (offset < 0) {
+        translated.appendCodePoint(character);
+      } else if (from.codePointCount(0, offset) < replacements.length) {
+        translated.appendCodePoint(replacements[from.codePointCount(0, offset)]);
+      }
+    }
+    return translated.toString();
+  }
+
+  public static String splitPart(String text, String separator, int index) {
+    if (index == 0) {
+      throw SqlState.OUT_OF_RANGE.error("The index of split_part can't be 0: the first part is 1");
+    }
+    List<String> parts = new ArrayList<>();
+    int start = 0;
+    int end = separator.isEmpty() ? -1 : text.indexOf(separator);
+    for (; end >= 0; end = text.indexOf(separator, start)) {
+      parts.add(text.substring(start, end));
+      start = end + separator.length();
+    }
+    parts.add(text.substring(start));
+    int position = index > 0 ? index - 1 : parts.size() + index;
+    return position >= 0 && position < parts.size() ? parts.get(position) : "";
+  }
+
+  public static String beforeSeparator(String text, String separator, int count) {
+    if (count == 0 || separator.isEmpty()) {
+      return "";
+    }
+    int at = count > 0 ? -1 : text.length();
+    for (long left = Math.abs((long) count); left > 0; left--) {
+      at = count > 0 ? text.indexOf(separator, at + 1) : text.lastIndexOf(separator, at - 1);
+      if (at < 0) {
+        return text;
+      }
+    }
+    return count > 0 ? text.substring(0, at) : text.substring(at + separator.length());
+  }
+
+  /** Rounds half to even. Returns null for a negative number of digits. */
+  public static @Nullable String withCommas(Object number, int digits) {
+    DecimalFormat format = new DecimalFormat("#,##0", DecimalFormatSymbols.getInstance(Locale.US));
+    format.setMinimumFractionDigits(Math.min(digits, 1000));
+    return digits < 0 ? null : format.format(number);
+  }
+
+  private static int count(String text) {
+    return text.codePointCount(0, text.length());
+  }
+
+  private static String prefix(String text, int length) {
+    return text.substring(
+        0, text.offsetByCodePoints(0, Math.max(0, Math.min(length, count(text)))));
+  }
+}

@@ -1,0 +1,84 @@
+package dev.coppice.planner.function.value;
+
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.Locale;
+
+/** Works on stretches of UTF-8 without decoding them. */
+public final class Utf8 {
+  private Utf8() {}
+
+  public static int countCharacters(byte[] data, int start, int end) {
+    int count = 0;
+    for (int i = start; i < end; i++) {
+      count += isContinuation(data[i]) ? 0 : 1;
+    }
+    return count;
+  }
+
+  /** Returns the offset after so many characters, or the end if there are fewer. */
+  public static int skip(byte[] data, int start, int end, long characters) {
+    int offset = start;
+    for (long left = characters; left > 0 && offset < end; left--) {
+      do {
+        offset++;
+      } while (offset < end && isContinuation(data[offset]));
+    }
+    return offset;
+  }
+
+  /** Returns the offset of the last so many characters, or the start if there are fewer. */
+  public static int skipBack(byte[] data, int start, int end, long characters) {
+    int offset = end;
+    for (long left = characters; left > 0 && offset > start; left--) {
+      do {
+        offset--;
+      } while (offset > start && isContinuation(data[offset]));
+    }
+    return offset;
+  }
+
+  /** Returns the offset of the first occurrence, or -1. */
+  public static int indexOf(byte[] data, int start, int end, byte[] wanted) {
+    if (wanted.length == 0) {
+      return start;
+    }
+    byte first = wanted[0];
+    int tail = wanted.length - 1;
+    for (int i = start; i < end - tail; i++) {
+      if (data[i] == first && data[i + tail] == wanted[tail] && startsWith(data, i, end, wanted)) {
+        return i;
+      }
+    }
+    return -1;
+  }
+
+  public static boolean startsWith(byte[] data, int start, int end, byte[] prefix) {
+    return end - start >= prefix.length
+        && Arrays.equals(data, start, start + prefix.length, prefix, 0, prefix.length);
+  }
+
+  public static boolean endsWith(byte[] data, int start, int end, byte[] suffix) {
+    return end - start >= suffix.length && startsWith(data, end - suffix.length, end, suffix);
+  }
+
+  /** Returns a copy in upper or lower case. */
+  public static byte[] changeCase(byte[] data, int start, int end, boolean upper) {
+    byte[] changed = new byte[end - start];
+    int firstLetter = upper ? 'a' : 'A';
+    for (int i = 0; i < changed.length; i++) {
+      byte value = data[start + i];
+      if (value < 0) {
+        String text = new String(data, start, end - start, StandardCharsets.UTF_8);
+        return (upper ? text.toUpperCase(Locale.ROOT) : text.toLowerCase(Locale.ROOT))
+            .getBytes(StandardCharsets.UTF_8);
+      }
+      changed[i] = value >= firstLetter && value < firstLetter + 26 ? (byte) (value ^ ' ') : value;
+    }
+    return changed;
+  }
+
+  private static boolean isContinuation(byte value) {
+    return (value & 0xC0) == 0x80;
+  }
+}
