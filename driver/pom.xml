@@ -17,6 +17,11 @@
       <groupId>dev.coppice</groupId>
       <artifactId>coppice-planner</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.codehaus.janino</groupId>
+      <artifactId>janino</artifactId>
+      <version>3.1.12</version>
+    </dependency>
     <!-- These two are for coppice.jar: its command line, and its silence. -->
     <dependency>
       <groupId>info.picocli</groupId>
@@ -107,6 +112,7 @@
                   <include>org.brotli:dec</include>
                   <include>com.github.ben-manes.caffeine:caffeine</include>
                   <include>com.fasterxml.jackson.core:jackson-core</include>
+                  <include>org.codehaus.janino:*</include>
                   <include>org.slf4j:*</include>
                   <include>info.picocli:picocli</include>
                 </includes>
@@ -123,6 +129,7 @@
                   <artifact>*:*</artifact>
                   <excludes>
                     <exclude>META-INF/DEPENDENCIES</exclude>
+                    <exclude>META-INF/DUMMY.*</exclude>
                     <exclude>META-INF/LICENSE*</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/versions/**</exclude>
@@ -132,6 +139,10 @@
                 </filter>
               </filters>
               <relocations>
+                <relocation>
+                  <pattern>org.codehaus</pattern>
+                  <shadedPattern>dev.coppice.shaded.codehaus</shadedPattern>
+                </relocation>
                 <relocation>
                   <pattern>org.apache.parquet</pattern>
                   <shadedPattern>dev.coppice.shaded.parquet</shadedPattern>

@@ -2,6 +2,7 @@ package dev.coppice.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.coppice.exec.codegen.GeneratedCode;
 import dev.coppice.exec.query.Execution;
 import dev.coppice.exec.query.Run;
 import dev.coppice.exec.scan.ScanReport;
@@ -13,7 +14,6 @@ import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.syntax.Query;
 import dev.coppice.planner.syntax.Statement.Explain;
 import dev.coppice.planner.syntax.SyntaxText;
-import dev.coppice.storage.error.SqlState;
 import dev.coppice.system.MemoryTable;
 import java.time.ZoneId;
 import java.util.LinkedHashMap;
@@ -45,7 +45,7 @@ final class Explanation {
       case EXTENDED -> explanation.addStages(explain.query());
       case RULES -> explanation.addRules();
       case ANALYZE -> explanation.addTotals(requireNonNull(finished));
-      case CODEGEN -> throw SqlState.UNSUPPORTED.error("EXPLAIN CODEGEN is not supported");
+      case CODEGEN -> explanation.addSources();
     }
     return explanation.rows;
   }
@@ -62,6 +62,16 @@ final class Explanation {
     addSection("Analyzed Logical Plan", query.analyzed());
     for (RuleTrace.Change change : query.trace().changes()) {
       addSection(change.rule() + " (" + change.batch() + ")", change.plan());
+    }
+  }
+
+  private void addSources() {
+    addSection("Physical Plan", query.physical());
+    for (Plan node : query.physical().collect(Plan.class)) {
+      for (String source : GeneratedCode.of(node)) {
+        rows.add("== Generated for " + PlanText.lines(node, zone, any -> "").get(0) + " ==");
+        source.lines().forEach(rows::add);
+      }
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.coppice.engine;
 
+import dev.coppice.exec.codegen.Codegen;
 import dev.coppice.exec.pipeline.ExecutionSettings;
 import dev.coppice.planner.optimizer.PlannerSettings;
 import dev.coppice.planner.tree.Lists;
@@ -55,7 +56,7 @@ public final class Settings {
             SettingValues.count(Setting.THREADS, text(Setting.THREADS), MAX_THREADS),
             SettingValues.bytes(text(Setting.MEMORY_LIMIT)),
             SettingValues.folder(text(Setting.TEMP_DIRECTORY)),
-            ExecutionSettings.Codegen.valueOf(choice(Setting.CODEGEN).toUpperCase(Locale.ROOT)),
+            Codegen.valueOf(choice(Setting.CODEGEN).toUpperCase(Locale.ROOT)),
             SettingValues.count(Setting.BATCH_SIZE, text(Setting.BATCH_SIZE), MAX_BATCH_SIZE));
   }
 

@@ -1,13 +1,16 @@
 package dev.coppice.differential;
 
+import dev.coppice.planner.tree.Lists;
 import java.util.ArrayList;
 import java.util.List;
-import dev.coppice.planner.tree.Lists;
 import java.util.Random;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
-/** Writes queries that mean the same in Coppice and in DuckDB. Every relation in them has the columns id, a, b, c, s and d. */
+/**
+ * Writes queries that mean the same in Coppice and in DuckDB. Every relation in them has the
+ * columns id, a, b, c, s and d.
+ */
 final class RandomQueries {
   private final Random random;
   private final List<String> commonTables = new ArrayList<>();
@@ -26,18 +29,41 @@ final class RandomQueries {
       commonTables.add("w");
     }
     String query = relation(random.nextInt(3));
-    return with + pick(
-        () -> query,
-        () -> query,
-        () -> "SELECT count(*), count(a), sum(b), min(s), max(d), count(DISTINCT c) FROM (" + query + ") q",
-        () -> "SELECT a, s, count(*), sum(c) FROM (" + query + ") q GROUP BY " + pick("a, s", "ROLLUP (a, s)", "CUBE (a, s)"),
-        () -> "SELECT " + pick("count(*)", "min(a), max(b)", "DISTINCT a", "DISTINCT s, d") + " FROM " + table() + " x WHERE " + condition(List.of("x"), 1, 0),
-        this::topValues);
+    return with
+        + pick(
+            () -> query,
+            () -> query,
+            () ->
+                "SELECT count(*), count(a), sum(b), min(s), max(d), count(DISTINCT c) FROM ("
+                    + query
+                    + ") q",
+            () ->
+                "SELECT a, s, count(*), sum(c) FROM ("
+                    + query
+                    + ") q GROUP BY "
+                    + pick("a, s", "ROLLUP (a, s)", "CUBE (a, s)"),
+            () ->
+                "SELECT "
+                    + pick("count(*)", "min(a), max(b)", "DISTINCT a", "DISTINCT s, d")
+                    + " FROM "
+                    + table()
+                    + " x WHERE "
+                    + condition(List.of("x"), 1, 0),
+            this::topValues);
   }
 
   private String topValues() {
     String column = pick("id", "a", "b", "c", "s", "d");
-    return "SELECT " + column + " FROM " + table() + " x" + (chance(2) ? "" : " WHERE " + condition(List.of("x"), 1, 1)) + " ORDER BY 1" + direction() + " LIMIT " + (1 + random.nextInt(6));
+    return "SELECT "
+        + column
+        + " FROM "
+        + table()
+        + " x"
+        + (chance(2) ? "" : " WHERE " + condition(List.of("x"), 1, 1))
+        + " ORDER BY 1"
+        + direction()
+        + " LIMIT "
+        + (1 + random.nextInt(6));
   }
 
   private String relation(int depth) {
@@ -50,18 +76,52 @@ final class RandomQueries {
         () -> select(depth),
         () -> select(depth),
         () -> select(depth),
-        () -> "(" + relation(depth - 1) + ") " + pick("UNION ALL", "UNION ALL", "UNION", "INTERSECT", "EXCEPT", "INTERSECT ALL", "EXCEPT ALL") + " (" + relation(depth - 1) + ")",
-        () -> "SELECT min(id) AS id, a, b, count(c) AS c, max(s) AS s, min(d) AS d" + from.get() + " GROUP BY a, b" + (chance(3) ? " HAVING count(*) > 1" : ""),
+        () ->
+            "("
+                + relation(depth - 1)
+                + ") "
+                + pick(
+                    "UNION ALL",
+                    "UNION ALL",
+                    "UNION",
+                    "INTERSECT",
+                    "EXCEPT",
+                    "INTERSECT ALL",
+                    "EXCEPT ALL")
+                + " ("
+                + relation(depth - 1)
+                + ")",
+        () ->
+            "SELECT min(id) AS id, a, b, count(c) AS c, max(s) AS s, min(d) AS d"
+                + from.get()
+                + " GROUP BY a, b"
+                + (chance(3) ? " HAVING count(*) > 1" : ""),
         () -> "SELECT id, a, b, CAST(" + window() + " AS BIGINT) AS c, s, d" + from.get(),
-        () -> "SELECT id, a, b, c, s, d" + from.get() + " ORDER BY " + pick("a", "b", "d") + direction() + ", id, a, b, c, s, d LIMIT " + random.nextInt(12));
+        () ->
+            "SELECT id, a, b, c, s, d"
+                + from.get()
+                + " ORDER BY "
+                + pick("a", "b", "d")
+                + direction()
+                + ", id, a, b, c, s, d LIMIT "
+                + random.nextInt(12));
   }
 
   private String window() {
     String over = " OVER (" + pick("", "PARTITION BY a ", "PARTITION BY a, s ", "PARTITION BY d ");
     return pick(
-        () -> pick("rank()", "dense_rank()", "sum(b)", "count(*)") + over + "ORDER BY " + pick("b", "c") + direction() + ")",
+        () ->
+            pick("rank()", "dense_rank()", "sum(b)", "count(*)")
+                + over
+                + "ORDER BY "
+                + pick("b", "c")
+                + direction()
+                + ")",
         () -> pick("count(c)", "max(id)") + over + ")",
-        () -> pick("sum(b)", "min(c)") + over + "ORDER BY id RANGE BETWEEN 3 PRECEDING AND 1 FOLLOWING)",
+        () ->
+            pick("sum(b)", "min(c)")
+                + over
+                + "ORDER BY id RANGE BETWEEN 3 PRECEDING AND 1 FOLLOWING)",
         () -> "row_number()" + over + "ORDER BY id, a, b, c, s, d)");
   }
 
@@ -72,32 +132,71 @@ final class RandomQueries {
       String other = alias();
       String link = link(pickFrom(scope), other);
       scope.add(other);
-      from.append(pick(" JOIN ", " JOIN ", " LEFT JOIN ", " RIGHT JOIN ", " FULL JOIN ")).append(source(depth - 1)).append(" ").append(other)
-          .append(" ON ").append(link).append(chance(3) ? " AND " + condition(scope, 1, 0) : "");
+      from.append(pick(" JOIN ", " JOIN ", " LEFT JOIN ", " RIGHT JOIN ", " FULL JOIN "))
+          .append(source(depth - 1))
+          .append(" ")
+          .append(other)
+          .append(" ON ")
+          .append(link)
+          .append(chance(3) ? " AND " + condition(scope, 1, 0) : "");
     }
     String a = chance(8) ? "CAST(" + number(scope) + " AS INT)" : pickFrom(scope) + ".a";
-    String c = depth > 0 && chance(8) ? "CAST(" + scalar(scope, 0) + " AS BIGINT)" : pickFrom(scope) + ".c";
+    String c =
+        depth > 0 && chance(8)
+            ? "CAST(" + scalar(scope, 0) + " AS BIGINT)"
+            : pickFrom(scope) + ".c";
     return "SELECT %s.id AS id, %s AS a, %s.b AS b, %s AS c, %s.s AS s, %s.d AS d FROM %s%s"
-        .formatted(pickFrom(scope), a, pickFrom(scope), c, pickFrom(scope), pickFrom(scope), from, chance(3) ? "" : " WHERE " + condition(scope, 2, depth));
+        .formatted(
+            pickFrom(scope),
+            a,
+            pickFrom(scope),
+            c,
+            pickFrom(scope),
+            pickFrom(scope),
+            from,
+            chance(3) ? "" : " WHERE " + condition(scope, 2, depth));
   }
 
   /** Relates two relations, mostly by what may be their partition keys. */
   private String link(String x, String y) {
     return pick(
-        "X.a = Y.a", "X.a = Y.a", "X.b = Y.a", "X.a = Y.a AND X.b = Y.b", "X.s = Y.s", "X.d = Y.d AND X.s = Y.s", "X.c = Y.a", "X.c = Y.c", "X.id = Y.id",
-        "X.a IS NOT DISTINCT FROM Y.a", "X.s IS NOT DISTINCT FROM Y.s AND X.b = Y.b", "X.a + 1 = Y.b", "X.a * 10 + X.b = Y.a * 10 + Y.b",
-        "coalesce(X.a, 2) = Y.a", "X.a BETWEEN Y.b AND Y.a AND X.d = Y.d", "X.id < Y.b", "year(X.d) - 2022 = Y.a AND X.b = Y.b")
-        .replace("X.", x + ".").replace("Y.", y + ".");
+            "X.a = Y.a",
+            "X.a = Y.a",
+            "X.b = Y.a",
+            "X.a = Y.a AND X.b = Y.b",
+            "X.s = Y.s",
+            "X.d = Y.d AND X.s = Y.s",
+            "X.c = Y.a",
+            "X.c = Y.c",
+            "X.id = Y.id",
+            "X.a IS NOT DISTINCT FROM Y.a",
+            "X.s IS NOT DISTINCT FROM Y.s AND X.b = Y.b",
+            "X.a + 1 = Y.b",
+            "X.a * 10 + X.b = Y.a * 10 + Y.b",
+            "coalesce(X.a, 2) = Y.a",
+            "X.a BETWEEN Y.b AND Y.a AND X.d = Y.d",
+            "X.id < Y.b",
+            "year(X.d) - 2022 = Y.a AND X.b = Y.b")
+        .replace("X.", x + ".")
+        .replace("Y.", y + ".");
   }
 
   private String condition(List<String> scope, int depth, int subqueries) {
     if (depth > 0 && chance(2)) {
-      return (chance(6) ? "NOT (" : "(") + condition(scope, depth - 1, subqueries) + pick(" AND ", " OR ") + condition(scope, depth - 1, subqueries) + ")";
+      return (chance(6) ? "NOT (" : "(")
+          + condition(scope, depth - 1, subqueries)
+          + pick(" AND ", " OR ")
+          + condition(scope, depth - 1, subqueries)
+          + ")";
     }
     if (subqueries > 0 && chance(2)) {
       return pick(
           () -> pick("", "NOT ") + "EXISTS (" + subquery(scope, subqueries - 1, y -> "1") + ")",
-          () -> column(scope) + pick(" IN (", " NOT IN (") + subquery(scope, subqueries - 1, y -> column(List.of(y))) + ")",
+          () ->
+              column(scope)
+                  + pick(" IN (", " NOT IN (")
+                  + subquery(scope, subqueries - 1, y -> column(List.of(y)))
+                  + ")",
           () -> column(scope) + operator() + scalar(scope, subqueries - 1));
     }
     String x = pickFrom(scope);
@@ -105,17 +204,37 @@ final class RandomQueries {
         () -> number(scope) + operator() + literal(),
         () -> column(scope) + operator() + literal(),
         () -> column(scope) + operator() + column(scope),
-        () -> column(scope) + pick(" IN (", " NOT IN (") + literal() + ", " + literal() + (chance(5) ? ", NULL)" : ")"),
+        () ->
+            column(scope)
+                + pick(" IN (", " NOT IN (")
+                + literal()
+                + ", "
+                + literal()
+                + (chance(5) ? ", NULL)" : ")"),
         () -> x + pick(".a", ".b", ".c", ".s", ".d") + pick(" IS NULL", " IS NOT NULL"),
         () -> x + ".s" + operator() + "'" + pickFrom(RandomWarehouse.WORDS) + "'",
         () -> x + ".s" + pick(" LIKE ", " NOT LIKE ") + pick("'a%'", "'%b'", "'b_c'", "'_'"),
         () -> x + ".d" + operator() + "DATE '" + RandomWarehouse.date(random) + "'",
-        () -> pick("year(" + x + ".d) = 2024", x + ".d > TIMESTAMP '2023-12-31 10:00:00'", x + ".a > 1.5"),
+        () ->
+            pick(
+                "year(" + x + ".d) = 2024",
+                x + ".d > TIMESTAMP '2023-12-31 10:00:00'",
+                x + ".a > 1.5"),
         () -> "CASE WHEN " + x + ".b = 0 THEN false ELSE 6 % " + x + ".b = 0 END");
   }
 
   private String scalar(List<String> scope, int subqueries) {
-    return "(" + subquery(scope, subqueries, y -> pick("count(*)", "max(" + y + ".a)", "min(" + y + ".b) + 1", "count(" + y + ".c) - 1")) + ")";
+    return "("
+        + subquery(
+            scope,
+            subqueries,
+            y ->
+                pick(
+                    "count(*)",
+                    "max(" + y + ".a)",
+                    "min(" + y + ".b) + 1",
+                    "count(" + y + ".c) - 1"))
+        + ")";
   }
 
   private String subquery(List<String> outer, int subqueries, UnaryOperator<String> value) {
@@ -125,7 +244,14 @@ final class RandomQueries {
       conjuncts.add(link(pickFrom(outer), y));
     }
     conjuncts.add(condition(chance(4) ? Lists.append(outer, y) : List.of(y), 1, subqueries));
-    return "SELECT " + value.apply(y) + " FROM " + table() + " " + y + " WHERE " + String.join(" AND ", conjuncts);
+    return "SELECT "
+        + value.apply(y)
+        + " FROM "
+        + table()
+        + " "
+        + y
+        + " WHERE "
+        + String.join(" AND ", conjuncts);
   }
 
   private String source(int depth) {
@@ -133,11 +259,14 @@ final class RandomQueries {
   }
 
   private String table() {
-    return !commonTables.isEmpty() && chance(2) ? pickFrom(commonTables) : pickFrom(RandomWarehouse.TABLES);
+    return !commonTables.isEmpty() && chance(2)
+        ? pickFrom(commonTables)
+        : pickFrom(RandomWarehouse.TABLES);
   }
 
   private String number(List<String> scope) {
-    return pick("%s + %s", "%s - %s", "coalesce(%s, %s)", "abs(%s) * 2 + %s").formatted(column(scope), column(scope));
+    return pick("%s + %s", "%s - %s", "coalesce(%s, %s)", "abs(%s) * 2 + %s")
+        .formatted(column(scope), column(scope));
   }
 
   private String column(List<String> scope) {
@@ -149,7 +278,16 @@ final class RandomQueries {
   }
 
   private String operator() {
-    return pick(" = ", " = ", " <> ", " < ", " <= ", " > ", " >= ", " IS DISTINCT FROM ", " IS NOT DISTINCT FROM ");
+    return pick(
+        " = ",
+        " = ",
+        " <> ",
+        " < ",
+        " <= ",
+        " > ",
+        " >= ",
+        " IS DISTINCT FROM ",
+        " IS NOT DISTINCT FROM ");
   }
 
   private String direction() {

@@ -1,5 +1,6 @@
 package dev.coppice.exec.aggregate;
 
+import dev.coppice.exec.codegen.FusedUpdates;
 import dev.coppice.exec.hash.Buckets;
 import dev.coppice.exec.hash.KeyTable;
 import dev.coppice.exec.memory.RowPicker;
@@ -57,6 +58,14 @@ final class Groups {
     } else {
       accumulators[call].add(arguments, groups);
     }
+  }
+
+  /**
+   * Returns how many rows a generated loop added to its calls. For one group the kernels are
+   * quicker.
+   */
+  int addFused(FusedUpdates updates, Batch input, int[] groups) {
+    return cursor.wasConstant() ? 0 : updates.apply(input, groups, accumulators);
   }
 
   void merge(Batch states) {

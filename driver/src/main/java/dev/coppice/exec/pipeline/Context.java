@@ -1,8 +1,9 @@
 package dev.coppice.exec.pipeline;
 
+import dev.coppice.exec.codegen.FusedFilter;
+import dev.coppice.exec.codegen.FusedProjection;
 import dev.coppice.exec.memory.QueryMemory;
 import dev.coppice.exec.memory.RowStore;
-import dev.coppice.planner.eval.Interpreter;
 import dev.coppice.planner.eval.Selector;
 import dev.coppice.planner.expression.Column;
 import dev.coppice.planner.expression.Expression;
@@ -31,12 +32,12 @@ public record Context(
 
   /** Returns one worker's way to compute a column for each expression. */
   public Step projection(List<? extends Expression> expressions, List<Column> inputs) {
-    return new Projection(expressions, inputs);
+    return new FusedProjection(List.copyOf(expressions), inputs, settings.codegen())::evaluate;
   }
 
   /** Returns one worker's way to test a condition. */
   public Selector selector(Expression condition, List<Column> inputs) {
-    return Interpreter.selector(condition, inputs);
+    return FusedFilter.of(condition, inputs, settings.codegen());
   }
 
   /** Returns the columns that the expressions read, in order of first use. */

@@ -1,5 +1,6 @@
 package dev.coppice.exec.pipeline;
 
+import dev.coppice.exec.codegen.Codegen;
 import java.nio.file.Path;
 
 /**
@@ -9,11 +10,4 @@ import java.nio.file.Path;
  * @param batchSize the most rows in a batch; tests make it tiny
  */
 public record ExecutionSettings(
-    int threads, long memoryLimit, Path tempDirectory, Codegen codegen, int batchSize) {
-  /** When to compile expressions. */
-  public enum Codegen {
-    AUTO,
-    ALWAYS,
-    NEVER
-  }
-}
+    int threads, long memoryLimit, Path tempDirectory, Codegen codegen, int batchSize) {}

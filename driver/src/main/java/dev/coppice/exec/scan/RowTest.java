@@ -1,15 +1,15 @@
 package dev.coppice.exec.scan;
 
+import dev.coppice.exec.codegen.Codegen;
+import dev.coppice.exec.codegen.FusedFilter;
 import dev.coppice.planner.eval.Evaluator;
 import dev.coppice.planner.eval.Interpreter;
 import dev.coppice.planner.eval.Selector;
-import dev.coppice.planner.expression.And;
 import dev.coppice.planner.expression.Column;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.ScanColumn;
-import dev.coppice.planner.tree.Lists;
 import dev.coppice.storage.partition.Partition;
 import dev.coppice.storage.predicate.ColumnPredicate;
 import dev.coppice.storage.predicate.ValueSet;
@@ -19,10 +19,8 @@ import dev.coppice.storage.vector.LongVector;
 import dev.coppice.storage.vector.Vector;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -56,29 +54,18 @@ record RowTest(
   }
 
   /** Lists the tests that the folders have not already settled. */
-  static List<RowTest> of(Scan scan, JoinFilters joins) {
+  static List<RowTest> of(Scan scan, JoinFilters joins, Codegen codegen) {
     StatisticsPredicates predicates = new StatisticsPredicates(scan);
     List<Column> keys = scan.keyColumns();
-    List<Expression> settled = And.conjuncts(scan.partitionFilter());
-    Map<Set<Column>, List<Expression>> safe = new LinkedHashMap<>();
-    List<RowTest> fallible = new ArrayList<>();
-    for (Expression conjunct : And.conjuncts(scan.filter())) {
-      if (conjunct.canThrow()) {
-        fallible.add(ofCondition(Kind.FALLIBLE, conjunct, scan, predicates));
-      } else if (!settled.contains(conjunct)) {
-        safe.computeIfAbsent(conjunct.columns(), columns -> new ArrayList<>()).add(conjunct);
-      }
-    }
-    List<RowTest> tests =
-        new ArrayList<>(
-            Lists.map(
-                safe.values(), group -> ofCondition(Kind.SAFE, And.of(group), scan, predicates)));
+    List<RowTest> tests = new ArrayList<>();
+    scan.rowConditions()
+        .forEach(condition -> tests.add(ofCondition(condition, scan, predicates, codegen)));
     for (JoinFilters.Wanted wanted : joins.wanted()) {
       if (!wanted.value().readsOnly(keys)) {
         tests.add(ofJoin(wanted, scan.table().estimatedRows() <= SMALL_TABLE_ROWS, predicates));
       }
     }
-    return Lists.concat(tests, fallible);
+    return tests;
   }
 
   /** Whether statistics show that no row of a row group passes. */
@@ -90,9 +77,10 @@ record RowTest(
   }
 
   private static RowTest ofCondition(
-      Kind kind, Expression condition, Scan scan, StatisticsPredicates predicates) {
+      Expression condition, Scan scan, StatisticsPredicates predicates, Codegen codegen) {
+    Kind kind = condition.canThrow() ? Kind.FALLIBLE : Kind.SAFE;
     List<Column> columns = List.copyOf(condition.columns());
-    Supplier<Selector> selectors = () -> Interpreter.selector(condition, columns);
+    Supplier<Selector> selectors = () -> FusedFilter.of(condition, columns, codegen);
     if (condition.readsAny(scan.keyColumns())) {
       return new RowTest(
           kind,

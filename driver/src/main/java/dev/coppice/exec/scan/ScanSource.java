@@ -81,7 +81,7 @@ public final class ScanSource implements Source {
       selected = select(joins);
     }
     selection = selected;
-    tests = RowTest.of(scan, joins);
+    tests = RowTest.of(scan, joins, settings.codegen());
     queue =
         new MorselQueue(
             scan.table(),

@@ -28,4 +28,14 @@ public interface Accumulator {
   Vector results(int[] groups, int count);
 
   long retainedBytes();
+
+  /** Takes one value that is not NULL at a time, from generated code. */
+  interface OfLongs extends Accumulator {
+    void addValue(int group, long value);
+  }
+
+  /** Likewise, for floating-point numbers. */
+  interface OfDoubles extends Accumulator {
+    void addValue(int group, double value);
+  }
 }

@@ -13,7 +13,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Counts the rows in which no argument is NULL. */
-final class Count implements Accumulator {
+final class Count implements Accumulator.OfLongs, Accumulator.OfDoubles {
   private final Gatherer gatherer = new Gatherer();
   private long[] counts = {};
 
@@ -39,6 +39,16 @@ final class Count implements Accumulator {
     for (int row = 0, size = arguments.size(); row < size; row++) {
       counts[groups[row]] += skipped != null && skipped[row] ? 0 : 1;
     }
+  }
+
+  @Override
+  public void addValue(int group, long value) {
+    counts[group]++;
+  }
+
+  @Override
+  public void addValue(int group, double value) {
+    counts[group]++;
   }
 
   @Override

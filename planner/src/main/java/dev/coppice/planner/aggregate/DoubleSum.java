@@ -6,7 +6,7 @@ import dev.coppice.storage.vector.DoubleVector;
 import java.util.List;
 
 /** Sums and averages floating-point numbers. */
-final class DoubleSum extends DoubleCells {
+final class DoubleSum extends DoubleCells implements Accumulator.OfDoubles {
   private DoubleSum(boolean averages) {
     super(2, group -> averages ? group[1] / group[0] : group[1]);
   }
@@ -24,13 +24,17 @@ final class DoubleSum extends DoubleCells {
     DoubleVector input = (DoubleVector) gatherer.flatten(arguments.column(0));
     double[] values = input.values();
     boolean[] nulls = input.nulls();
-    double[] cells = this.cells;
     for (int row = 0, size = arguments.size(); row < size; row++) {
       if (nulls == null || !nulls[row]) {
-        cells[2 * groups[row]]++;
-        cells[2 * groups[row] + 1] += values[row];
+        addValue(groups[row], values[row]);
       }
     }
+  }
+
+  @Override
+  public void addValue(int group, double value) {
+    cells[2 * group]++;
+    cells[2 * group + 1] += value;
   }
 
   @Override

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * Sums and averages integers, decimals and intervals. A sum is a long, plus as many times 2^64 as
  * it has carried, so only the final result can overflow, whatever the order of the rows.
  */
-final class ExactSum implements Accumulator {
+final class ExactSum implements Accumulator.OfLongs {
   private static final DataType STATE = Arguments.tupleOf(3, SimpleType.BIGINT);
 
   /** In place of the carries of a sum that has passed 128 bits. */
@@ -68,6 +68,11 @@ final class ExactSum implements Accumulator {
         add(cells, groups[row], values[row], 1);
       }
     }
+  }
+
+  @Override
+  public void addValue(int group, long value) {
+    add(cells, group, value, 1);
   }
 
   @Override

@@ -1,5 +1,9 @@
 package dev.coppice.planner.eval;
 
+import static dev.coppice.planner.eval.BranchFree.isLess;
+import static dev.coppice.planner.eval.BranchFree.isZero;
+import static dev.coppice.planner.eval.BranchFree.orderKey;
+
 import dev.coppice.planner.expression.Comparison.Operator;
 import dev.coppice.storage.type.Boxed;
 import dev.coppice.storage.vector.BytesVector;
@@ -73,12 +77,6 @@ final class ComparisonKernel implements Kernel {
     return new LongVector(size, out, null);
   }
 
-  /** Returns a long that orders as the double does in SQL: one zero, and one NaN above all. */
-  static long orderKey(double value) {
-    long bits = Double.doubleToLongBits(value + 0.0);
-    return bits ^ ((bits >> 63) >>> 1);
-  }
-
   static long[] orderKeys(double[] values, int size, Scratch scratch) {
     long[] keys = scratch.longs(size);
     for (int row = 0; row < size; row++) {
@@ -125,16 +123,6 @@ final class ComparisonKernel implements Kernel {
     for (int row = 0; row < size; row++) {
       out[row] = isLess(a[row], b[row]) ^ inverted;
     }
-  }
-
-  private static long isZero(long value) {
-    return (~value & (value - 1)) >>> 63;
-  }
-
-  /** The sign of the difference, corrected where it overflows. */
-  private static long isLess(long left, long right) {
-    long difference = left - right;
-    return (difference ^ ((left ^ right) & (difference ^ left))) >>> 63;
   }
 
   private boolean testBytes(BytesVector a, int i, BytesVector b, int j) {

@@ -68,7 +68,7 @@ final class InKernel implements Kernel {
         if (candidate instanceof Long number) {
           keys[count++] = number;
         } else if (candidate instanceof Double number) {
-          keys[count++] = ComparisonKernel.orderKey(number);
+          keys[count++] = BranchFree.orderKey(number);
         }
       }
       longs = LongSet.of(Arrays.copyOf(keys, count));

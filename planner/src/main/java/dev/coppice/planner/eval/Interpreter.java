@@ -1,5 +1,7 @@
 package dev.coppice.planner.eval;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.coppice.planner.expression.And;
 import dev.coppice.planner.expression.Call;
 import dev.coppice.planner.expression.Case;
@@ -26,7 +28,9 @@ import dev.coppice.storage.vector.ConstantVector;
 import dev.coppice.storage.vector.Gatherer;
 import dev.coppice.storage.vector.Vector;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +48,20 @@ public final class Interpreter {
 
   public static Evaluator evaluator(Expression expression, List<Column> inputs) {
     return new Interpreter(inputs, true).compile(expression);
+  }
+
+  /** Finds each column without a search, as a projection may pass on thousands. */
+  public static List<Evaluator> evaluators(List<Expression> expressions, List<Column> inputs) {
+    Map<Expression, Evaluator> passed = new HashMap<>();
+    for (int i = 0; i < inputs.size(); i++) {
+      passed.put(inputs.get(i), new ColumnEvaluator(i));
+    }
+    return Lists.map(
+        expressions,
+        expression ->
+            expression instanceof Column
+                ? requireNonNull(passed.get(expression))
+                : evaluator(expression, inputs));
   }
 
   public static Selector selector(Expression condition, List<Column> inputs) {

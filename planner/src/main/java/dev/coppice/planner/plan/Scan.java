@@ -1,11 +1,17 @@
 package dev.coppice.planner.plan;
 
+import dev.coppice.planner.expression.And;
 import dev.coppice.planner.expression.Column;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.tree.Lists;
 import dev.coppice.storage.catalog.Table;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /**
@@ -44,6 +50,24 @@ public record Scan(
 
   public List<Column> keyColumns() {
     return columnsFrom(ScanColumn.Source.KEY);
+  }
+
+  /**
+   * Returns what the folders leave of the filter: a condition for each set of columns, and then, in
+   * order, those that can fail.
+   */
+  public List<Expression> rowConditions() {
+    Set<Expression> settled = new HashSet<>(And.conjuncts(partitionFilter));
+    Map<Set<Column>, List<Expression>> safe = new LinkedHashMap<>();
+    List<Expression> fallible = new ArrayList<>();
+    for (Expression conjunct : And.conjuncts(filter)) {
+      if (conjunct.canThrow()) {
+        fallible.add(conjunct);
+      } else if (!settled.contains(conjunct)) {
+        safe.computeIfAbsent(conjunct.columns(), columns -> new ArrayList<>()).add(conjunct);
+      }
+    }
+    return Lists.concat(Lists.map(safe.values(), And::of), fallible);
   }
 
   /** Whether some dynamic filter can be tested on folders. */

@@ -1,31 +1,33 @@
 package dev.coppice.planner.optimizer;
 
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.DynamicTest;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.coppice.planner.explain.ExpressionText;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import dev.coppice.planner.tree.Lists;
-import java.nio.file.Path;
-import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.explain.PlanText;
 import dev.coppice.planner.physical.PlannedQuery;
 import dev.coppice.planner.physical.Planner;
+import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.tree.Lists;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
-import java.time.ZoneOffset;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Runs the files in {@code src/test/resources/plans}. A record is a heading, SQL, {@code ----} and the plan. The heading is
- * {@code fires RULE} or {@code spares RULE} for the optimized plan, or {@code physical} and any settings to turn around.
- * {@code -Dplans.rewrite=true} writes the actual plans back.
+ * Runs the files in {@code src/test/resources/plans}. A record is a heading, SQL, {@code ----} and
+ * the plan. The heading is {@code fires RULE} or {@code spares RULE} for the optimized plan, or
+ * {@code physical} and any settings to turn around. {@code -Dplans.rewrite=true} writes the actual
+ * plans back.
  */
 class PlanFilesTest {
   private static final Path FILES = Path.of("src/test/resources/plans");
@@ -44,10 +46,14 @@ class PlanFilesTest {
     List<DynamicTest> tests = new ArrayList<>();
     for (Path file : files()) {
       if (Boolean.getBoolean("plans.rewrite")) {
-        Files.writeString(file, String.join("\n\n", Lists.map(records(file), PlanFilesTest::withActualPlan)) + "\n");
+        Files.writeString(
+            file,
+            String.join("\n\n", Lists.map(records(file), PlanFilesTest::withActualPlan)) + "\n");
       }
       for (String record : records(file)) {
-        tests.add(DynamicTest.dynamicTest(file.getFileName() + ": " + lines(record).get(1), () -> check(record)));
+        tests.add(
+            DynamicTest.dynamicTest(
+                file.getFileName() + ": " + lines(record).get(1), () -> check(record)));
       }
     }
     return tests;
@@ -67,7 +73,8 @@ class PlanFilesTest {
   private static void check(String record) {
     List<String> heading = heading(record);
     if (!heading.get(0).equals("physical")) {
-      boolean fired = Lists.any(plan(record).trace().changes(), change -> change.rule().equals(heading.get(1)));
+      boolean fired =
+          Lists.any(plan(record).trace().changes(), change -> change.rule().equals(heading.get(1)));
       assertThat(fired ? "fires" : "spares").as(record).isEqualTo(heading.get(0));
     }
     assertThat(withActualPlan(record)).isEqualTo(record);
@@ -75,17 +82,30 @@ class PlanFilesTest {
 
   private static String withActualPlan(String record) {
     PlannedQuery planned = plan(record);
-    Plan plan = heading(record).get(0).equals("physical") ? planned.physical() : planned.optimized();
-    List<String> lines = PlanText.lines(plan, new ExpressionText(ZoneOffset.UTC, false),
-        node -> node instanceof Scan scan && !scan.pruning().notes().isEmpty() ? "note: " + String.join("; ", scan.pruning().notes()) : "");
+    Plan plan =
+        heading(record).get(0).equals("physical") ? planned.physical() : planned.optimized();
+    List<String> lines =
+        PlanText.lines(
+            plan,
+            new ExpressionText(ZoneOffset.UTC, false),
+            node ->
+                node instanceof Scan scan && !scan.pruning().notes().isEmpty()
+                    ? "note: " + String.join("; ", scan.pruning().notes())
+                    : "");
     return question(record) + DIVIDER + String.join("\n", lines);
   }
 
   private static PlannedQuery plan(String record) {
     List<String> heading = heading(record);
     List<String> lines = lines(question(record));
-    PlannerSettings settings = new PlannerSettings(!heading.contains("dynamic_pruning=false"), !heading.contains("broadcast_reuse=false"),
-        heading.contains("dynamic_pruning_broadcast_only=true"), heading.contains("dynamic_pruning_fallback_ratio=0") ? 0 : 0.5, Set.of(), true);
+    PlannerSettings settings =
+        new PlannerSettings(
+            !heading.contains("dynamic_pruning=false"),
+            !heading.contains("broadcast_reuse=false"),
+            heading.contains("dynamic_pruning_broadcast_only=true"),
+            heading.contains("dynamic_pruning_fallback_ratio=0") ? 0 : 0.5,
+            Set.of(),
+            true);
     return fixture.plan(String.join("\n", lines.subList(1, lines.size())), settings);
   }
 

@@ -1,0 +1,63 @@
+package dev.coppice.exec.codegen;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.coppice.storage.error.SqlState;
+import java.lang.reflect.Constructor;
+import java.util.concurrent.atomic.AtomicLong;
+import org.codehaus.commons.compiler.CompileException;
+import org.codehaus.janino.SimpleCompiler;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The shapes of loop that this JVM has seen: how many rows each has handled, and its class once
+ * that repays compiling it.
+ */
+final class LoopCache {
+  private static final Cache<String, Shape> SHAPES =
+      Caffeine.newBuilder().maximumSize(1000).executor(Runnable::run).build();
+
+  private LoopCache() {}
+
+  static Shape shapeOf(LoopSource source) {
+    return SHAPES.get(source.text(), Shape::new);
+  }
+
+  /** One source text, shared by every query that has it. */
+  static final class Shape {
+    private final String text;
+    private final AtomicLong rows = new AtomicLong();
+    private @Nullable Constructor<? extends Loop> constructor;
+
+    private Shape(String text) {
+      this.text = text;
+    }
+
+    /** Counts rows that were interpreted, and returns how many there have been. */
+    long addRows(long more) {
+      return rows.addAndGet(more);
+    }
+
+    synchronized Loop newLoop() {
+      try {
+        if (constructor == null) {
+          SimpleCompiler compiler = new SimpleCompiler();
+          compiler.setParentClassLoader(Loop.class.getClassLoader());
+          compiler.cook(text);
+          constructor =
+              compiler
+                  .getClassLoader()
+                  .loadClass(LoopSource.CLASS_NAME)
+                  .asSubclass(Loop.class)
+                  .getConstructor();
+        }
+        return constructor.newInstance();
+      } catch (CompileException | ReflectiveOperationException e) {
+        throw SqlState.INTERNAL
+            .error(
+                "Generated code did not compile: %s. SET codegen = never avoids it", e.getMessage())
+            .causedBy(e);
+      }
+    }
+  }
+}

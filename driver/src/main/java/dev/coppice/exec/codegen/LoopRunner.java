@@ -1,0 +1,128 @@
+package dev.coppice.exec.codegen;
+
+import dev.coppice.planner.eval.Evaluator;
+import dev.coppice.planner.eval.Interpreter;
+import dev.coppice.planner.expression.Column;
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.DoubleVector;
+import dev.coppice.storage.vector.FlatVector;
+import dev.coppice.storage.vector.Gatherer;
+import dev.coppice.storage.vector.LongVector;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One worker's use of a loop: it decides when compiling pays, and feeds the loop its vectors. */
+final class LoopRunner {
+  /** Below this a worker doesn't even write the source. */
+  private static final int ROWS_BETWEEN_LOOKS = 100_000;
+
+  /**
+   * A loop saves a few nanoseconds a row, and compiling and warming it costs tens of milliseconds.
+   */
+  private static final long ROWS_TO_REPAY = 20_000_000;
+
+  private static final int MAX_FAILURES = 8;
+
+  private final Supplier<LoopSource> writer;
+  private final List<Column> columns;
+  private final boolean always;
+  private @Nullable LoopSource source;
+  private @Nullable Loop loop;
+  private List<Evaluator> inputs = List.of();
+  private List<Gatherer> flatteners = List.of();
+  private boolean[] noNulls = {};
+  private boolean sawNulls;
+  private long rowsUncounted;
+  private int failures;
+
+  LoopRunner(Supplier<LoopSource> writer, List<Column> columns, Codegen mode) {
+    this.writer = writer;
+    this.columns = columns;
+    this.always = mode == Codegen.ALWAYS;
+  }
+
+  /**
+   * Returns the loop with the batch's inputs in place and room for some results, or null if this
+   * batch is the interpreter's.
+   */
+  @Nullable Loop load(Batch batch, int results) {
+    if (loop == null && repaysCompiling(batch.size())) {
+      compile(results);
+    }
+    Loop ready = loop;
+    if (ready == null || failures > MAX_FAILURES) {
+      return null;
+    }
+    try {
+      return loadInputs(ready, batch) ? ready : null;
+    } catch (CoppiceException e) {
+      // The input may have failed for a row that a guard keeps from it.
+      failures++;
+      return null;
+    }
+  }
+
+  /** Runs the loop that {@link #load} gave, and returns how many rows it finished. */
+  int run(Loop loaded, int size) {
+    int finished = sawNulls ? loaded.runWithNulls(size) : loaded.runWithoutNulls(size);
+    failures += finished < size ? 1 : 0;
+    return finished;
+  }
+
+  int inputCount() {
+    return inputs.size();
+  }
+
+  private boolean repaysCompiling(int rows) {
+    rowsUncounted += rows;
+    if (always || rowsUncounted < ROWS_BETWEEN_LOOKS) {
+      return always;
+    }
+    long counted = rowsUncounted;
+    rowsUncounted = 0;
+    // An input that is itself computed would be computed for every row, where the interpreter
+    // passes over many.
+    return Lists.all(source().inputs(), Column.class::isInstance)
+        && LoopCache.shapeOf(source()).addRows(counted) >= ROWS_TO_REPAY;
+  }
+
+  private LoopSource source() {
+    if (source == null) {
+      source = writer.get();
+    }
+    return source;
+  }
+
+  private void compile(int results) {
+    inputs = Lists.map(source().inputs(), input -> Interpreter.evaluator(input, columns));
+    flatteners = Lists.map(inputs, input -> new Gatherer());
+    Loop compiled = LoopCache.shapeOf(source()).newLoop();
+    compiled.bind(source().constants().toArray());
+    compiled.longs = new long[inputs.size() + results][];
+    compiled.doubles = new double[inputs.size() + results][];
+    compiled.nulls = new boolean[inputs.size() + results][];
+    loop = compiled;
+  }
+
+  private boolean loadInputs(Loop target, Batch batch) {
+    noNulls = noNulls.length < batch.size() ? new boolean[batch.size()] : noNulls;
+    sawNulls = false;
+    for (int i = 0; i < inputs.size(); i++) {
+      FlatVector vector = flatteners.get(i).flatten(inputs.get(i).evaluate(batch));
+      if (vector instanceof LongVector longs) {
+        target.longs[i] = longs.values();
+      } else if (vector instanceof DoubleVector doubles) {
+        target.doubles[i] = doubles.values();
+      } else {
+        return false;
+      }
+      target.nulls[i] = Objects.requireNonNullElse(vector.nulls(), noNulls);
+      sawNulls |= vector.mayHaveNulls();
+    }
+    return true;
+  }
+}

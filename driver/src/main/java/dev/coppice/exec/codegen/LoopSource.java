@@ -1,0 +1,190 @@
+package dev.coppice.exec.codegen;
+
+import dev.coppice.planner.aggregate.Accumulator;
+import dev.coppice.planner.eval.BranchFree;
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.tree.Lists;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/**
+ * The Java source of a loop. It depends on the shape of the expressions alone, so no user's text or
+ * value is in it.
+ */
+record LoopSource(String text, List<Expression> inputs, List<Object> constants) {
+  static final String CLASS_NAME = "GeneratedLoop";
+
+  /** Keeps a method under the 8,000 bytes past which the JIT won't compile it. */
+  static final int MAX_OPERATIONS = 100;
+
+  private static final String CLASS =
+      """
+      import %s;
+
+      public final class %s extends %s {
+      %s
+        public void bind(Object[] constants) {
+      %s  }
+
+      %s
+      %s}
+      """;
+
+  private static final String METHOD =
+      """
+        public int %s(int size) {
+      %s    int[] rows = this.rows;
+          int count = 0;
+          int row = 0;
+          try {
+            for (; row < size; row++) {
+      %s      }
+          } catch (RuntimeException failed) {
+            return row;
+          }
+          tally = count;
+          return size;
+        }
+      """;
+
+  static LoopSource filter(Expression condition) {
+    return write(
+        operands -> List.of(),
+        row -> {
+          String passes = row.write(condition).isTrue();
+          row.add("rows[count] = row;");
+          row.add("count += (int) " + passes + ";");
+        });
+  }
+
+  /** Its results follow its inputs in the loop's arrays. */
+  static LoopSource projection(List<Expression> outputs) {
+    return write(
+        operands ->
+            numbered(
+                outputs,
+                (output, i) ->
+                    arrays(output, operands.inputs().size() + i, "result" + i, "resultNulls" + i)),
+        row -> {
+          for (int i = 0; i < outputs.size(); i++) {
+            Value value = row.write(outputs.get(i));
+            row.add("result" + i + "[row] = " + value.value() + ";");
+            if (!value.isNull().equals(Value.NO)) {
+              row.add("count |= (int) " + value.isNull() + " << " + i + ";");
+              row.add("resultNulls" + i + "[row] = " + value.isNull() + " != 0L;");
+            }
+          }
+        });
+  }
+
+  /**
+   * Adds each argument to its target. A row's values are all computed first, so that it is added
+   * whole or not at all.
+   */
+  static LoopSource updates(List<Expression> arguments) {
+    return write(
+        operands ->
+            numbered(
+                arguments,
+                (argument, i) ->
+                    "%1$s target%2$d = (%1$s) targets[%2$d];"
+                        .formatted(
+                            (argument.type().isFloating()
+                                    ? Accumulator.OfDoubles.class
+                                    : Accumulator.OfLongs.class)
+                                .getCanonicalName(),
+                            i)),
+        row -> {
+          List<Value> values = Lists.map(arguments, row::write);
+          row.add("int group = rows[row];");
+          numbered(
+                  values,
+                  (value, i) ->
+                      (value.isNull().equals(Value.NO) ? "" : "if (" + value.isNull() + " == 0L) ")
+                          + "target"
+                          + i
+                          + ".addValue(group, "
+                          + value.value()
+                          + ");")
+              .forEach(row::add);
+        });
+  }
+
+  private static LoopSource write(
+      Function<Operands, List<String>> locals, Consumer<RowWriter> body) {
+    Operands operands = new Operands();
+    List<String> methods = new ArrayList<>();
+    for (boolean withNulls : new boolean[] {false, true}) {
+      int firstConstant = operands.constants().size();
+      RowWriter row = new RowWriter(operands, withNulls);
+      body.accept(row);
+      List<String> prologue =
+          new ArrayList<>(
+              numbered(
+                  operands.inputs(), (input, i) -> arrays(input, i, "values" + i, "nulls" + i)));
+      prologue.addAll(locals.apply(operands));
+      prologue.addAll(
+          constants(operands, "%1$s constant%2$d = this.constant%2$d;")
+              .subList(firstConstant, operands.constants().size()));
+      methods.add(
+          METHOD.formatted(
+              withNulls ? "runWithNulls" : "runWithoutNulls",
+              indented(prologue, 4),
+              indented(row.statements(), 8)));
+    }
+    String text =
+        CLASS.formatted(
+            BranchFree.class.getName(),
+            CLASS_NAME,
+            Loop.class.getName(),
+            indented(constants(operands, "private %s constant%d;"), 2),
+            indented(constants(operands, "constant%2$d = (%3$s) constants[%2$d];"), 4),
+            methods.get(0),
+            methods.get(1));
+    return new LoopSource(text, operands.inputs(), operands.constants());
+  }
+
+  /** Fills in each constant's type, position and boxed type. */
+  private static List<String> constants(Operands operands, String format) {
+    return numbered(
+        operands.constantTypes(),
+        (type, i) ->
+            String.format(
+                Locale.ROOT,
+                format,
+                type.getCanonicalName(),
+                i,
+                type == long.class
+                    ? "Long"
+                    : type == double.class ? "Double" : type.getCanonicalName()));
+  }
+
+  private static String arrays(Expression of, int position, String values, String nulls) {
+    String type = of.type().isFloating() ? "double" : "long";
+    return type
+        + "[] "
+        + values
+        + " = "
+        + type
+        + "s["
+        + position
+        + "]; boolean[] "
+        + nulls
+        + " = nulls["
+        + position
+        + "];";
+  }
+
+  private static <T> List<String> numbered(List<T> items, BiFunction<T, Integer, String> line) {
+    return IntStream.range(0, items.size()).mapToObj(i -> line.apply(items.get(i), i)).toList();
+  }
+
+  private static String indented(List<String> lines, int spaces) {
+    return String.join("\n", lines).indent(spaces);
+  }
+}
