@@ -308,6 +308,19 @@
       </properties>
       <build>
         <defaultGoal>package</defaultGoal>
+        <plugins>
+          <!-- Undoes the checks above, which would take most of the demo's time. -->
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration combine.self="override"/>
+            <executions>
+              <execution>
+                <id>default-testCompile</id>
+                <configuration combine.self="override"/>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
       </build>
     </profile>
     <!-- The heavy connectors, and their tests against real servers. -->

@@ -10,6 +10,9 @@ public interface DataFile {
 
   long size();
 
-  /** Opens this version. Fails, naming the file, if it has vanished or changed. */
+  /**
+   * Opens the file, or fails naming it. Bytes are known to be this version's only once {@link
+   * OpenFile#checkUnchanged} has passed after reading them.
+   */
   OpenFile open();
 }

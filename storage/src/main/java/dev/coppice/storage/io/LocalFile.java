@@ -49,21 +49,11 @@ final class LocalFile implements StoredFile {
   @Override
   public OpenFile open() {
     Path path = place.path();
-    Reader reader;
     try {
-      reader = new Reader(path, FileChannel.open(path));
+      return new Reader(path, FileChannel.open(path));
     } catch (IOException e) {
       throw Failures.reading(location(), e);
     }
-    if (!isAt(path)) {
-      reader.close();
-      throw Failures.changed(location());
-    }
-    return reader;
-  }
-
-  private boolean isAt(Path path) {
-    return place.look(path) instanceof LocalFile file && stamp.looksLike(file.stamp);
   }
 
   @Override
@@ -113,7 +103,7 @@ final class LocalFile implements StoredFile {
 
     @Override
     public void checkUnchanged() {
-      if (!isAt(path)) {
+      if (!(place.look(path) instanceof LocalFile now && stamp.looksLike(now.stamp))) {
         throw Failures.changed(location());
       }
     }

@@ -81,7 +81,13 @@ abstract class StorageContract {
       write("f", "longer");
       assertThatThrownBy(open::checkUnchanged).hasMessageContaining("/f was changed");
     }
-    assertThatThrownBy(listed::open).hasMessageContaining("/f was changed");
+    assertThatThrownBy(
+            () -> {
+              try (OpenFile open = listed.open()) {
+                open.checkUnchanged();
+              }
+            })
+        .hasMessageContaining("/f was changed");
     Files.delete(folder.resolve("f"));
     assertThat(listed.recheck()).isNull();
     assertThatThrownBy(listed::open)
