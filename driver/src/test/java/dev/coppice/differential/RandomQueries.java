@@ -41,7 +41,8 @@ final class RandomQueries {
                 "SELECT a, s, count(*), sum(c) FROM ("
                     + query
                     + ") q GROUP BY "
-                    + pick("a, s", "ROLLUP (a, s)", "CUBE (a, s)"),
+                    + pick("a, s", "ROLLUP (a, s)", "CUBE (a, s)")
+                    + " HAVING count(*) > 0",
             () ->
                 "SELECT "
                     + pick("count(*)", "min(a), max(b)", "DISTINCT a", "DISTINCT s, d")

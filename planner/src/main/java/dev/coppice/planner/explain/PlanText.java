@@ -51,11 +51,7 @@ public final class PlanText {
 
   /** Draws the plan, ending each line with what {@code remarks} says of its node. */
   public static List<String> lines(Plan plan, ZoneId zone, Function<Plan, String> remarks) {
-    return lines(plan, new ExpressionText(zone, true), remarks);
-  }
-
-  public static List<String> lines(Plan plan, ExpressionText text, Function<Plan, String> remarks) {
-    PlanText writer = new PlanText(text);
+    PlanText writer = new PlanText(new ExpressionText(zone, true));
     return TreeText.lines(
         plan,
         Plan::children,

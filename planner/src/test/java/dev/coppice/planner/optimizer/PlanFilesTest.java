@@ -2,7 +2,6 @@ package dev.coppice.planner.optimizer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.coppice.planner.explain.ExpressionText;
 import dev.coppice.planner.explain.PlanText;
 import dev.coppice.planner.physical.PlannedQuery;
 import dev.coppice.planner.physical.Planner;
@@ -87,12 +86,12 @@ class PlanFilesTest {
     List<String> lines =
         PlanText.lines(
             plan,
-            new ExpressionText(ZoneOffset.UTC, false),
+            ZoneOffset.UTC,
             node ->
                 node instanceof Scan scan && !scan.pruning().notes().isEmpty()
                     ? "note: " + String.join("; ", scan.pruning().notes())
                     : "");
-    return question(record) + DIVIDER + String.join("\n", lines);
+    return question(record) + DIVIDER + String.join("\n", lines).replaceAll("#\\d+", "");
   }
 
   private static PlannedQuery plan(String record) {
