@@ -69,16 +69,4 @@ record Analyzed(Plan plan, Scope scope) {
     return new Analyzed(plan, new Scope(slots));
   }
 
-  /** Returns the columns that a plan reads from the queries around it. */
-  static Set<Column> outerColumns(Plan plan) {
-    Set<Column> read = new LinkedHashSet<>();
-    Set<Column> defined = new HashSet<>();
-    plan.forEachNode(
-        node -> {
-          node.expressions().forEach(expression -> read.addAll(expression.columns()));
-          defined.addAll(node.output());
-        });
-    read.removeAll(defined);
-    return read;
-  }
 }

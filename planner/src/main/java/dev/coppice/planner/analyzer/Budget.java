@@ -1,5 +1,13 @@
 package dev.coppice.planner.analyzer;
 
+import dev.coppice.storage.type.ArrayType;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Field;
+import java.util.function.Function;
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.storage.type.MapType;
+import dev.coppice.storage.type.StructType;
+
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.storage.error.Cancellation;
@@ -17,13 +25,14 @@ final class Budget {
   private static final int MAX_NESTING = 500;
   private static final int MAX_PLAN_DEPTH = 500;
   private static final int MAX_EXPRESSION_DEPTH = 600;
+  private static final int MAX_TYPE_DEPTH = 200;
 
   private record Shape(long size, int depth) {}
 
   private static final Shape LEAF = new Shape(1, 1);
 
   private final Cancellation cancellation;
-  private final IdentityHashMap<Expression, Shape> shapes = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, Shape> shapes = new IdentityHashMap<>();
   private int relations;
   private long items;
   private int nesting;
@@ -51,38 +60,50 @@ final class Budget {
     check(items, MAX_ITEMS, "columns, values and operators");
   }
 
-  /** Checks a new expression, before anything walks it. */
+  /** Checks a new expression, before anything walks it or its type. */
   void checkShape(Expression expression) {
-    Shape shape = shape(expression);
+    Shape shape = shape(expression, Expression::children);
     check(shape.depth(), MAX_EXPRESSION_DEPTH, "levels in one expression");
-  }
-
-  /** An operand that is used again, as by BETWEEN or through an alias, counts each time. */
-  private Shape shape(Expression expression) {
-    Shape known = shapes.get(expression);
-    if (known != null) {
-      return known;
+    if (expression.type().isNested()) {
+      check(shape(expression.type(), Budget::parts).depth(), MAX_TYPE_DEPTH, "levels in one type");
     }
-    List<Expression> children = expression.children();
-    if (children.isEmpty()) {
-      return LEAF;
-    }
-    long size = 1;
-    int depth = 0;
-    for (Expression child : children) {
-      Shape shape = shape(child);
-      size += shape.size();
-      depth = Math.max(depth, shape.depth());
-    }
-    check(items + size, MAX_ITEMS, "columns, values and operators");
-    Shape shape = new Shape(size, depth + 1);
-    shapes.put(expression, shape);
-    return shape;
   }
 
   /** Pays for an expression that goes into the plan. */
   void spendWhole(Expression expression) {
-    spend(shape(expression).size());
+    spend(shape(expression, Expression::children).size());
+  }
+
+  /** A part that is used again, as by BETWEEN or through an alias, counts each time. */
+  private <T> Shape shape(T tree, Function<T, List<T>> children) {
+    Shape known = shapes.get(tree);
+    if (known != null) {
+      return known;
+    }
+    long size = 1;
+    int depth = 0;
+    for (T child : children.apply(tree)) {
+      Shape shape = shape(child, children);
+      size += shape.size();
+      depth = Math.max(depth, shape.depth());
+    }
+    if (depth == 0) {
+      return LEAF;
+    }
+    check(items + size, MAX_ITEMS, "columns, values and operators");
+    Shape shape = new Shape(size, depth + 1);
+    shapes.put(tree, shape);
+    return shape;
+  }
+
+  private static List<DataType> parts(DataType type) {
+    if (type instanceof StructType struct) {
+      return Lists.map(struct.fields(), Field::type);
+    }
+    if (type instanceof MapType map) {
+      return List.of(map.key(), map.value());
+    }
+    return type instanceof ArrayType array ? List.of(array.element()) : List.of();
   }
 
   static void checkDepth(Plan plan) {

@@ -51,15 +51,18 @@ final class Keys {
       return expression;
     }
     Expression whole = get(expression);
-    return whole != null ? whole : replaceReferences(expression);
+    return whole != null ? whole : replace(expression, constants); }
+
+  /** Replaces only the keys that read columns: a subquery's constants are its own. */
+  Expression replaceReferences(Expression expression) {
+    return replace(expression, Set.of());
   }
 
-  /** Leaves alone the constants that merely look like a key. */
-  Expression replaceReferences(Expression expression) {
+  private Expression replace(Expression expression, Set<Expression> constantKeys) {
     Expression found = get(expression);
-    return found != null && (constants.contains(expression) || !isConstant(expression))
+    return found != null && (!isConstant(expression) || constantKeys.contains(expression))
         ? found
-        : expression.mapChildren(this::replaceReferences);
+        : expression.mapChildren(child -> replace(child, constantKeys));
   }
 
   private static boolean isConstant(Expression expression) {

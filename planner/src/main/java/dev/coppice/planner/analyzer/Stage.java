@@ -1,5 +1,7 @@
 package dev.coppice.planner.analyzer;
 
+import dev.coppice.planner.plan.Plans;
+
 import dev.coppice.planner.expression.And;
 import dev.coppice.planner.expression.Column;
 import dev.coppice.planner.expression.Expression;
@@ -167,8 +169,8 @@ final class Stage {
     Plan rewritten =
         keys.isEmpty()
             ? query
-            : query.transformUp(node -> node.withExpressions(keys::replaceReferences));
-    Analyzed.outerColumns(rewritten).forEach(column -> require(column, at));
+            : query.transformUp(node -> Plans.mapExpressions(node, keys::replaceReferences));
+    Plans.outerColumns(rewritten).forEach(column -> require(column, at));
     return rewritten;
   }
 

@@ -1,5 +1,7 @@
 package dev.coppice.planner.analyzer;
 
+import dev.coppice.planner.plan.Plans;
+
 import dev.coppice.planner.expression.Column;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
@@ -97,7 +99,7 @@ final class Subqueries {
         resolver
             .ids()
             .column(kind == Subquery.Kind.SCALAR ? "subquery" : Scope.key(kind.name()), type);
-    Set<Column> reads = Analyzed.outerColumns(query);
+    Set<Column> reads = Plans.outerColumns(query);
     membership.forEach(test -> reads.addAll(test.left().columns()));
     resolver
         .stage()

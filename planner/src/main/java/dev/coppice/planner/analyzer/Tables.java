@@ -1,5 +1,7 @@
 package dev.coppice.planner.analyzer;
 
+import dev.coppice.planner.plan.Plans;
+
 import dev.coppice.planner.expression.Column;
 import dev.coppice.planner.expression.Ids;
 import dev.coppice.planner.plan.Cte;
@@ -61,7 +63,7 @@ final class Tables {
     Analyzed body =
         Relations.analyze(with.query(), environment)
             .renamed(with.at(), List.of(with.name()), with.columns());
-    if (environment.outer() != null && !Analyzed.outerColumns(body.plan()).isEmpty()) {
+    if (environment.outer() != null && !Plans.outerColumns(body.plan()).isEmpty()) {
       return body;
     }
     int id =

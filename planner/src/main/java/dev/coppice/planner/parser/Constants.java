@@ -34,12 +34,13 @@ final class Constants {
     return new Term.Constant(at, Literal.ofInt(number), Integer.toString(number));
   }
 
-  static Term.Constant of(Token token) {
+  /** Each literal is an object of its own, since a grouping key that is a constant is known by identity. */
+static Term.Constant of(Token token) {
     Position at = Tokens.at(token);
     return switch (token.getType()) {
       case SqlParser.NULL -> new Term.Constant(at, Literal.nullOf(SimpleType.VOID), "NULL");
-      case SqlParser.TRUE -> new Term.Constant(at, Literal.TRUE, "true");
-      case SqlParser.FALSE -> new Term.Constant(at, Literal.FALSE, "false");
+      case SqlParser.TRUE -> new Term.Constant(at, new Literal(1L, SimpleType.BOOLEAN), "true");
+      case SqlParser.FALSE -> new Term.Constant(at, new Literal(0L, SimpleType.BOOLEAN), "false");
       case SqlLexer.HEXADECIMAL -> binary(at, token.getText().substring(2));
       default -> number(at, token.getText());
     };
