@@ -27,7 +27,8 @@ final class AggregateCalls {
     return NAMES.contains(name) || name.equals("percentile_cont");
   }
 
-  static Column resolve(Term.Invocation call, Resolver resolver) {
+  static Expression resolve(Term.Invocation call, Resolver resolver) {
+ if (OrderedAggregates.joinsInOrder(call)) { return OrderedAggregates.join(call, resolver); }
     Resolver inside = resolver.insideAggregate();
     List<Expression> arguments = arguments(call, inside);
     if (call.ignoreNulls() != null) {
@@ -43,12 +44,14 @@ final class AggregateCalls {
     Expression filter = call.filter() == null ? Literal.TRUE : inside.condition(call.filter());
     AggregateCall bound =
         call.at().blame(() -> Aggregates.call(function(call), arguments, resolver.expressions()));
-    AggregateCall aggregate =
-        new AggregateCall(bound.function(), bound.arguments(), call.distinct(), filter);
-    if (call.distinct()) {
-      arguments.forEach(argument -> Stage.checkComparable(argument.type(), call.at(), "DISTINCT"));
-    }
-    Resolver owner = owner(Lists.append(arguments, filter), resolver);
+    return add(call, bound, filter, resolver);
+  }
+
+  /** Asks the query that a call belongs to for its result. */
+  static Column add(Term.Invocation call, AggregateCall bound, Expression filter, Resolver resolver) {
+    List<Expression> arguments = call.distinct() ? Lists.map(bound.arguments(), MapOrder::sorted) : bound.arguments();
+    AggregateCall aggregate = new AggregateCall(bound.function(), arguments, call.distinct(), filter);
+    Resolver owner = owner(aggregate.expressions(), resolver);
     owner.checkAllows(Resolver.Allowed.AGGREGATES, call);
     return owner.block().aggregation().add(aggregate, call, owner.stage());
   }
@@ -77,7 +80,7 @@ final class AggregateCalls {
       throw call.at()
           .error(
               SqlState.UNSUPPORTED,
-              "WITHIN GROUP is supported as percentile_cont(p) or, ascending, percentile_disc(p) WITHIN GROUP (ORDER BY value)");
+              "WITHIN GROUP is supported for percentile_cont(p), for an ascending percentile_disc(p), and for listagg without OVER");
     }
     Expression share =
         descending

@@ -83,9 +83,9 @@ final class Aggregation {
                 new Binding<>(
                     use.column(),
                     use.call().mapExpressions(value -> stage.prepare(value, use.at()))));
-    List<Column> columns = stage.columnsFor(groupBy.keys(), groupBy.names(), at);
+    List<Column> columns = stage.columnsFor(Lists.map(groupBy.keys(), MapOrder::sorted), groupBy.names(), at);
     GroupingSets sets = new GroupingSets(groupBy, stage.plan(), columns, environment);
-    Keys keys = new Keys();
+    Keys keys = stage.newKeys();
     for (int i = 0; i < columns.size(); i++) {
       keys.put(groupBy.keys().get(i), sets.keys().get(i));
     }

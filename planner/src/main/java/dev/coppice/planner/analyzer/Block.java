@@ -16,7 +16,7 @@ record Block(
     this(
         environment,
         input.scope(),
-        new Stage(input.plan(), environment.analysis()),
+        new Stage(input, environment.analysis()),
         new Aggregation(environment),
         new Windows(namedWindows, environment));
   }

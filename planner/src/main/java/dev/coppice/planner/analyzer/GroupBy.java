@@ -1,5 +1,7 @@
 package dev.coppice.planner.analyzer;
 
+import dev.coppice.planner.expression.Column;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.planner.expression.Expression;
@@ -23,17 +25,20 @@ import org.jspecify.annotations.Nullable;
 final class GroupBy {
   private static final int MAX_SETS = 4_096;
 
-  private final SelectList selectList;
+  private record Written(Term term, Expression key) {}
+
+private final SelectList selectList;
   private final Resolver resolver;
   private final List<Expression> keys = new ArrayList<>();
   private final List<String> names = new ArrayList<>();
-  private final Keys positions = new Keys();
-  private final Map<String, Expression> byText = new HashMap<>();
+  private final Keys positions;
+private final List<Written> computed = new ArrayList<>();
   private final boolean hasSets;
   private final List<BitSet> sets;
 
   GroupBy(List<Grouping> elements, SelectList selectList, Block block, Position at) {
     this.selectList = selectList;
+positions = block.stage().newKeys();
     resolver = new Resolver(block, "GROUP BY").fallingBackOn(selectList::firstNamed);
     hasSets = Lists.any(elements, Grouping.Sets.class::isInstance);
     List<BitSet> product = List.of(new BitSet());
@@ -77,7 +82,9 @@ final class GroupBy {
    * Finds the key that was written just as this term is, whatever aliases its names may also be.
    */
   @Nullable Expression writtenAs(Term term) {
-    return byText.isEmpty() || !isComputed(term) ? null : byText.get(Scope.key(TermText.of(term)));
+    for (Written written : computed) {
+ if (written.term().equals(term)) { return written.key(); } }
+ return null;
   }
 
   private boolean isAll(List<Grouping> elements, Scope scope) {
@@ -96,7 +103,7 @@ final class GroupBy {
       if (!Lists.any(
           block.stage().sources(output.value()),
           column -> block.aggregation().computes(column) || block.windows().computes(column))) {
-        set.set(add(selectList.valueAt(i), output.name(), output.at()));
+        set.set(add(selectList.valueAt(i), output.name()));
       }
     }
   }
@@ -164,28 +171,21 @@ final class GroupBy {
     int position = selectList.position(term, "GROUP BY");
     if (position >= 0) {
       return add(
-          selectList.valueAt(position), selectList.outputs().get(position).name(), term.at());
+          selectList.valueAt(position), selectList.outputs().get(position).name());
     }
     Expression key = resolver.resolve(term);
-    if (isComputed(term)) {
-      byText.put(Scope.key(TermText.of(term)), key);
-    }
-    return add(key, Output.ownName(term).orElse("key"), term.at());
+    if (!(key instanceof Column) && !key.readsOnly(List.of())) { computed.add(new Written(term, key)); }
+    return add(key, Output.ownName(term).orElse("key"));
   }
 
-  private static boolean isComputed(Term term) {
-    return term instanceof Term.Invocation
-        || term instanceof Term.Operation
-        || term instanceof Term.Conversion
-        || term instanceof Term.Choice;
-  }
+  
 
-  private int add(Expression key, String name, Position at) {
+  private int add(Expression key, String name) {
     int position = indexOf(key);
     if (position >= 0) {
       return position;
     }
-    Stage.checkComparable(key.type(), at, "GROUP BY");
+    
     positions.put(key, Literal.ofInt(keys.size()));
     keys.add(key);
     names.add(name);

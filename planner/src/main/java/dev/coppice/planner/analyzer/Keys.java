@@ -1,5 +1,9 @@
 package dev.coppice.planner.analyzer;
 
+import dev.coppice.planner.expression.Column;
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.planner.syntax.Term;
+
 import dev.coppice.planner.expression.Call;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
@@ -15,24 +19,35 @@ import org.jspecify.annotations.Nullable;
  * Expressions whose values a GROUP BY or a DISTINCT has left in columns, and what now gives each.
  */
 final class Keys {
-  private final Map<Expression, Expression> replacements = new HashMap<>();
+  /** A subquery as it was written, and the columns that it reads. */
+ record Spelling(Term term, Set<Column> reads) {}
+
+ private final Map<Column, Spelling> subqueries;
+ private final Map<Spelling, Column> subqueriesInKeys = new HashMap<>();
+ private final Map<Expression, Expression> replacements = new HashMap<>();
 
   /** The 1 in {@code sum(x) + 1} is not the key 1, unless it came from that key's alias. */
   private final Set<Expression> constants = Collections.newSetFromMap(new IdentityHashMap<>());
 
-  boolean isEmpty() {
+  Keys(Map<Column, Spelling> subqueries) { this.subqueries = subqueries; }
+
+boolean isEmpty() {
     return replacements.isEmpty();
   }
 
   void put(Expression key, Expression replacement) {
-    replacements.putIfAbsent(key, replacement);
+    for (Column column : Lists.filter(key.columns(), subqueries::containsKey)) {
+ subqueriesInKeys.putIfAbsent(subqueries.get(column), column);
+ }
+ replacements.putIfAbsent(withKeySubqueries(key), replacement);
     if (isConstant(key)) {
       constants.add(key);
     }
   }
 
   /** Finds an expression's replacement, taking {@code b + a} for {@code a + b}. */
-  @Nullable Expression get(Expression expression) {
+  @Nullable Expression get(Expression wanted) {
+Expression expression = withKeySubqueries(wanted);
     Expression found = replacements.get(expression);
     if (found == null
         && expression instanceof Call call
@@ -46,7 +61,11 @@ final class Keys {
         : found;
   }
 
-  Expression replace(Expression expression) {
+  private Expression withKeySubqueries(Expression expression) {
+ return subqueriesInKeys.isEmpty() ? expression : expression.transformUp(Column.class, column -> subqueriesInKeys.getOrDefault(subqueries.get(column), column));
+ }
+
+ Expression replace(Expression expression) {
     if (isEmpty()) {
       return expression;
     }

@@ -73,7 +73,11 @@ final class SelectBlock {
     if (having != null) {
       stage.filter(having, requireNonNull(select.having()).at());
     }
-    block.windows().apply(stage);
+    // Window functions see the rows that a generator makes, unless it needs their results.
+ for (Column column : selectList.generated()) {
+   if (!Lists.any(stage.sources(column), block.windows()::computes)) { stage.prepare(column, select.at()); }
+ }
+ block.windows().apply(stage);
     if (qualify != null) {
       stage.filter(qualify, requireNonNull(select.qualify()).at());
     }
@@ -158,7 +162,7 @@ final class SelectBlock {
     }
     orderings.forEach(
         ordering ->
-            Stage.checkComparable(
+            MapOrder.checkComparable(
                 ordering.value().type(), ordering.item().term().at(), "ORDER BY"));
     return orderings;
   }
@@ -175,9 +179,9 @@ final class SelectBlock {
   private List<Column> distinctThenSort(List<Ordering> orderings) {
     List<Output> outputs = selectList.outputs();
     List<Column> columns = project(outputs);
-    Keys keys = new Keys();
+    Keys keys = stage.newKeys();
     for (int i = 0; i < columns.size(); i++) {
-      Stage.checkComparable(columns.get(i).type(), outputs.get(i).at(), "DISTINCT");
+      MapOrder.checkComparable(columns.get(i).type(), outputs.get(i).at(), "DISTINCT");
       keys.put(outputs.get(i).value(), columns.get(i));
     }
     stage.regroup(

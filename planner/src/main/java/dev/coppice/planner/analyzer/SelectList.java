@@ -1,5 +1,7 @@
 package dev.coppice.planner.analyzer;
 
+import dev.coppice.planner.expression.Column;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.planner.expression.Expression;
@@ -23,6 +25,7 @@ final class SelectList {
   private final List<Output> outputs = new ArrayList<>();
   private final Map<String, List<Integer>> positions = new HashMap<>();
   private final BitSet aliased = new BitSet();
+private final List<Column> generated = new ArrayList<>();
 
   SelectList(List<Select.Item> items, Block block) {
     resolver =
@@ -36,16 +39,18 @@ final class SelectList {
     return outputs;
   }
 
-  private void add(Select.Item item) {
+  /** Returns the columns that come from generators, such as {@code explode}. */
+List<Column> generated() { return generated; }
+
+private void add(Select.Item item) {
     Term term = item.term();
     List<Output> added;
     if (term instanceof Term.Star star) {
       added = Stars.expand(star, resolver);
     } else if (term instanceof Term.Invocation call && Generators.NAMES.contains(call.name())) {
-      added =
-          Lists.map(
-              Generators.defer(call, false, resolver),
-              column -> new Output(column.name(), column, null, term.at()));
+      List<Column> columns = Generators.defer(call, false, resolver);
+ generated.addAll(columns);
+ added = Lists.map(columns, column -> new Output(column.name(), column, null, term.at()));
     } else {
       Expression value = resolver.resolve(term);
       Scope.Match match =

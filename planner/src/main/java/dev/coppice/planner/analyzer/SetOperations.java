@@ -55,7 +55,7 @@ final class SetOperations {
       int position = i;
       types.add(commonType(at, name, i, Lists.map(columns, each -> each.get(position).type())));
       if (!union || !operation.all()) {
-        Stage.checkComparable(types.get(i), at, name);
+        MapOrder.checkComparable(types.get(i), at, name);
       }
     }
     List<Plan> plans =

@@ -36,10 +36,12 @@ final class Stage {
   /** A step that adds columns, kept until one of them is needed. */
   private record Deferred(List<Column> columns, Set<Column> reads, Function<Stage, Plan> step) {}
 
-  private final Analysis analysis;
+  private final Scope scope;
+private final Analysis analysis;
   private final Map<Column, Deferred> deferred;
   private final Set<Column> promised = new HashSet<>();
   private final Set<Column> random = new HashSet<>();
+private final Map<Column, Keys.Spelling> subqueries = new HashMap<>();
 
   /** Every column that the plan has had. Those of other queries are in neither of these sets. */
   private final Set<Column> own = new HashSet<>();
@@ -47,14 +49,13 @@ final class Stage {
   private final Set<Column> available = new HashSet<>();
   private Plan plan;
   private int steps;
-  private Keys keys = new Keys();
+  private Keys keys = newKeys();
   private String lostBecause = "";
 
-  Stage(Plan input, Analysis analysis) {
-    this(input, analysis, new HashMap<>());
-  }
+  Stage(Analyzed input, Analysis analysis) { this(input.plan(), input.scope(), analysis, new HashMap<>()); }
 
-  private Stage(Plan input, Analysis analysis, Map<Column, Deferred> deferred) {
+  private Stage(Plan input, Scope scope, Analysis analysis, Map<Column, Deferred> deferred) {
+this.scope = scope;
     this.analysis = analysis;
     this.deferred = deferred;
     plan = input;
@@ -64,7 +65,7 @@ final class Stage {
 
   /** Returns a stage that puts this one's deferred steps on another plan. */
   Stage on(Plan input) {
-    return new Stage(input, analysis, deferred);
+    return new Stage(input, scope, analysis, deferred);
   }
 
   Plan plan() {
@@ -85,6 +86,15 @@ final class Stage {
 
   boolean isRandom(Column column) {
     return random.contains(column);
+  }
+
+  Keys newKeys() {
+    return new Keys(subqueries);
+  }
+
+  /** Notes how a subquery was written, so that a grouping key written alike can stand for it. */
+  void spell(Column result, Keys.Spelling spelling) {
+    subqueries.put(result, spelling);
   }
 
   /** Announces a column that a later {@link #advance} will bring. */
@@ -212,7 +222,8 @@ final class Stage {
       return;
     }
     if (own.contains(column)) {
-      throw at.error(SqlState.BAD_GROUPING, "The column %s %s", column.name(), lostBecause);
+      String name = scope.slots().stream().filter(slot -> slot.column().equals(column)).map(Slot::name).findFirst().orElse(column.name());
+ throw at.error(SqlState.BAD_GROUPING, "The column %s %s", name, lostBecause);
     }
     if (promised.contains(column)) {
       throw at.error(
@@ -240,14 +251,4 @@ final class Stage {
                 : node);
   }
 
-  /** Two maps with the same entries may hold them in different orders. */
-  static void checkComparable(DataType type, Position at, String clause) {
-    if (type instanceof MapType) {
-      throw at.error(SqlState.UNSUPPORTED, "%s can't compare values of type %s", clause, type);
-    } else if (type instanceof ArrayType array) {
-      checkComparable(array.element(), at, clause);
-    } else if (type instanceof StructType struct) {
-      struct.fields().forEach(field -> checkComparable(field.type(), at, clause));
-    }
-  }
 }

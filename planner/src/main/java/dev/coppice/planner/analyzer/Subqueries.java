@@ -29,12 +29,11 @@ final class Subqueries {
     Position at = term.at();
     if (term instanceof Term.Exists exists) {
       Plan query = analyze(exists.query(), resolver);
-      return defer(at, query, Subquery.Kind.EXISTS, SimpleType.BOOLEAN, List.of(), resolver);
+      return defer(term, query, Subquery.Kind.EXISTS, SimpleType.BOOLEAN, List.of(), resolver);
     }
     if (term instanceof Term.InQuery in) {
       Plan query = analyze(in.query(), resolver);
-      return defer(
-          at,
+      return defer(term,
           query,
           Subquery.Kind.IN,
           SimpleType.BOOLEAN,
@@ -48,8 +47,7 @@ final class Subqueries {
           "A subquery used as a value must have one column, not %d",
           query.output().size());
     }
-    return defer(
-        at, query, Subquery.Kind.SCALAR, query.output().get(0).type(), List.of(), resolver);
+    return defer(term, query, Subquery.Kind.SCALAR, query.output().get(0).type(), List.of(), resolver);
   }
 
   private static Plan analyze(Query query, Resolver resolver) {
@@ -88,22 +86,21 @@ final class Subqueries {
     return membership;
   }
 
-  private static Column defer(
-      Position at,
+  private static Column defer(Term term,
       Plan query,
       Subquery.Kind kind,
       DataType type,
       List<Comparison> membership,
       Resolver resolver) {
-    Column result =
+    Position at = term.at();
+Column result =
         resolver
             .ids()
             .column(kind == Subquery.Kind.SCALAR ? "subquery" : Scope.key(kind.name()), type);
     Set<Column> reads = Plans.outerColumns(query);
     membership.forEach(test -> reads.addAll(test.left().columns()));
-    resolver
-        .stage()
-        .defer(
+    resolver.stage().spell(result, new Keys.Spelling(term, reads));
+resolver.stage().defer(
             List.of(result),
             reads,
             stage -> {

@@ -55,7 +55,7 @@ final class Windows {
     List<Expression> partition = Lists.map(spec.partitionBy(), resolver::resolve);
     List<Expression> order = Lists.map(spec.orderBy(), item -> resolver.resolve(item.term()));
     Lists.concat(partition, order)
-        .forEach(key -> Stage.checkComparable(key.type(), spec.at(), "OVER"));
+        .forEach(key -> MapOrder.checkComparable(key.type(), spec.at(), "OVER"));
     Frames frames = new Frames(spec, order, resolver);
     Arrangement arrangement =
         new Arrangement(

@@ -6,7 +6,10 @@ import java.util.Locale;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A place in SQL text. Lines and columns count from one. */
+/**
+ * A place in SQL text. Lines and columns count from one. All positions are equal, so that two syntax trees are equal
+ * when they say the same.
+ */
 public record Position(int line, int column) {
   /** Returns an exception whose message starts with this place. */
   public CoppiceException error(SqlState state, String format, @Nullable Object... arguments) {
@@ -23,7 +26,16 @@ public record Position(int line, int column) {
   }
 
   @Override
-  public String toString() {
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Position;
+  }
+
+  @Override
+  public int hashCode() {
+    return 0;
+  }
+
+  @Override public String toString() {
     return "Line " + line + ", column " + column;
   }
 }
