@@ -77,7 +77,10 @@ public final class Arguments {
 
   Expression asDouble(int index) {
     DataType type = get(index).type();
-    if (!type.isNumeric() && type != SimpleType.STRING && type != SimpleType.TIMESTAMP && type != SimpleType.VOID) {
+    if (!type.isNumeric()
+        && type != SimpleType.STRING
+        && type != SimpleType.TIMESTAMP
+        && type != SimpleType.VOID) {
       throw mismatch("a number, not " + type);
     }
     return expressions.cast(get(index), SimpleType.DOUBLE, false);

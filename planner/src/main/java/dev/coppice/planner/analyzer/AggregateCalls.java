@@ -28,7 +28,9 @@ final class AggregateCalls {
   }
 
   static Expression resolve(Term.Invocation call, Resolver resolver) {
- if (OrderedAggregates.joinsInOrder(call)) { return OrderedAggregates.join(call, resolver); }
+    if (OrderedAggregates.joinsInOrder(call)) {
+      return OrderedAggregates.join(call, resolver);
+    }
     Resolver inside = resolver.insideAggregate();
     List<Expression> arguments = arguments(call, inside);
     if (call.ignoreNulls() != null) {
@@ -48,9 +50,12 @@ final class AggregateCalls {
   }
 
   /** Asks the query that a call belongs to for its result. */
-  static Column add(Term.Invocation call, AggregateCall bound, Expression filter, Resolver resolver) {
-    List<Expression> arguments = call.distinct() ? Lists.map(bound.arguments(), MapOrder::sorted) : bound.arguments();
-    AggregateCall aggregate = new AggregateCall(bound.function(), arguments, call.distinct(), filter);
+  static Column add(
+      Term.Invocation call, AggregateCall bound, Expression filter, Resolver resolver) {
+    List<Expression> arguments =
+        call.distinct() ? Lists.map(bound.arguments(), MapOrder::sorted) : bound.arguments();
+    AggregateCall aggregate =
+        new AggregateCall(bound.function(), arguments, call.distinct(), filter);
     Resolver owner = owner(aggregate.expressions(), resolver);
     owner.checkAllows(Resolver.Allowed.AGGREGATES, call);
     return owner.block().aggregation().add(aggregate, call, owner.stage());

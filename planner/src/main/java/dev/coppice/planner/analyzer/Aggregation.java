@@ -83,7 +83,8 @@ final class Aggregation {
                 new Binding<>(
                     use.column(),
                     use.call().mapExpressions(value -> stage.prepare(value, use.at()))));
-    List<Column> columns = stage.columnsFor(Lists.map(groupBy.keys(), MapOrder::sorted), groupBy.names(), at);
+    List<Column> columns =
+        stage.columnsFor(Lists.map(groupBy.keys(), MapOrder::sorted), groupBy.names(), at);
     GroupingSets sets = new GroupingSets(groupBy, stage.plan(), columns, environment);
     Keys keys = stage.newKeys();
     for (int i = 0; i < columns.size(); i++) {

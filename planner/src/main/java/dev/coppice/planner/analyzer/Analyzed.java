@@ -11,7 +11,6 @@ import dev.coppice.planner.tree.Lists;
 import dev.coppice.storage.error.SqlState;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -68,5 +67,4 @@ record Analyzed(Plan plan, Scope scope) {
     }
     return new Analyzed(plan, new Scope(slots));
   }
-
 }

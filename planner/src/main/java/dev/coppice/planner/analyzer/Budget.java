@@ -1,20 +1,19 @@
 package dev.coppice.planner.analyzer;
 
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.storage.error.Cancellation;
+import dev.coppice.storage.error.SqlState;
 import dev.coppice.storage.type.ArrayType;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.Field;
-import java.util.function.Function;
-import dev.coppice.planner.tree.Lists;
 import dev.coppice.storage.type.MapType;
 import dev.coppice.storage.type.StructType;
-
-import dev.coppice.planner.expression.Expression;
-import dev.coppice.planner.plan.Plan;
-import dev.coppice.storage.error.Cancellation;
-import dev.coppice.storage.error.SqlState;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.function.Function;
 
 /**
  * Stops a statement that views, WITH queries or aliases would expand beyond what can be planned.

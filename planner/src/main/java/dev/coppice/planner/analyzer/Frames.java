@@ -1,7 +1,5 @@
 package dev.coppice.planner.analyzer;
 
-import dev.coppice.storage.type.DecimalType;
-
 import dev.coppice.planner.coercion.Expressions;
 import dev.coppice.planner.eval.Interpreter;
 import dev.coppice.planner.expression.Expression;
@@ -13,6 +11,7 @@ import dev.coppice.planner.tree.Lists;
 import dev.coppice.planner.window.Frame;
 import dev.coppice.storage.error.SqlState;
 import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.DecimalType;
 import dev.coppice.storage.type.IntervalType;
 import dev.coppice.storage.type.SimpleType;
 import java.util.List;
@@ -112,10 +111,13 @@ final class Frames {
     }
     boolean adds = (edge.side() == Side.FOLLOWING) != spec.orderBy().get(0).descending();
     // A limit may lie beyond the range of a narrow integer.
-    Expression from = type.isIntegral() ? resolver.expressions().cast(key, SimpleType.BIGINT, false) : key;
+    Expression from =
+        type.isIntegral() ? resolver.expressions().cast(key, SimpleType.BIGINT, false) : key;
     // As in Spark, the offset is no finer than the key.
-    boolean converts = type.isNumeric() && !(type instanceof DecimalType && offset.type().isIntegral());
-    Expression distance = converts ? resolver.expressions().cast(offset, from.type(), false) : offset;
+    boolean converts =
+        type.isNumeric() && !(type instanceof DecimalType && offset.type().isIntegral());
+    Expression distance =
+        converts ? resolver.expressions().cast(offset, from.type(), false) : offset;
     return new Frame.KeyLimit(
         term.at()
             .blame(() -> resolver.expressions().call(adds ? "+" : "-", List.of(from, distance))));

@@ -1,24 +1,20 @@
 package dev.coppice.planner.analyzer;
 
-import dev.coppice.planner.expression.Column;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.coppice.planner.expression.Column;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.syntax.Grouping;
 import dev.coppice.planner.syntax.Position;
 import dev.coppice.planner.syntax.Term;
-import dev.coppice.planner.syntax.TermText;
 import dev.coppice.planner.tree.Lists;
 import dev.coppice.storage.error.SqlState;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A resolved GROUP BY: its distinct keys, and its sets of them. A plain one has a single set. */
@@ -27,18 +23,18 @@ final class GroupBy {
 
   private record Written(Term term, Expression key) {}
 
-private final SelectList selectList;
+  private final SelectList selectList;
   private final Resolver resolver;
   private final List<Expression> keys = new ArrayList<>();
   private final List<String> names = new ArrayList<>();
   private final Keys positions;
-private final List<Written> computed = new ArrayList<>();
+  private final List<Written> computed = new ArrayList<>();
   private final boolean hasSets;
   private final List<BitSet> sets;
 
   GroupBy(List<Grouping> elements, SelectList selectList, Block block, Position at) {
     this.selectList = selectList;
-positions = block.stage().newKeys();
+    positions = block.stage().newKeys();
     resolver = new Resolver(block, "GROUP BY").fallingBackOn(selectList::firstNamed);
     hasSets = Lists.any(elements, Grouping.Sets.class::isInstance);
     List<BitSet> product = List.of(new BitSet());
@@ -83,8 +79,11 @@ positions = block.stage().newKeys();
    */
   @Nullable Expression writtenAs(Term term) {
     for (Written written : computed) {
- if (written.term().equals(term)) { return written.key(); } }
- return null;
+      if (written.term().equals(term)) {
+        return written.key();
+      }
+    }
+    return null;
   }
 
   private boolean isAll(List<Grouping> elements, Scope scope) {
@@ -170,22 +169,21 @@ positions = block.stage().newKeys();
   private int add(Term term) {
     int position = selectList.position(term, "GROUP BY");
     if (position >= 0) {
-      return add(
-          selectList.valueAt(position), selectList.outputs().get(position).name());
+      return add(selectList.valueAt(position), selectList.outputs().get(position).name());
     }
     Expression key = resolver.resolve(term);
-    if (!(key instanceof Column) && !key.readsOnly(List.of())) { computed.add(new Written(term, key)); }
+    if (!(key instanceof Column) && !key.readsOnly(List.of())) {
+      computed.add(new Written(term, key));
+    }
     return add(key, Output.ownName(term).orElse("key"));
   }
-
-  
 
   private int add(Expression key, String name) {
     int position = indexOf(key);
     if (position >= 0) {
       return position;
     }
-    
+
     positions.put(key, Literal.ofInt(keys.size()));
     keys.add(key);
     names.add(name);

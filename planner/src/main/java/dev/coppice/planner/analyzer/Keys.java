@@ -1,12 +1,11 @@
 package dev.coppice.planner.analyzer;
 
-import dev.coppice.planner.expression.Column;
-import dev.coppice.planner.tree.Lists;
-import dev.coppice.planner.syntax.Term;
-
 import dev.coppice.planner.expression.Call;
+import dev.coppice.planner.expression.Column;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.syntax.Term;
+import dev.coppice.planner.tree.Lists;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -20,26 +19,28 @@ import org.jspecify.annotations.Nullable;
  */
 final class Keys {
   /** A subquery as it was written, and the columns that it reads. */
- record Spelling(Term term, Set<Column> reads) {}
+  record Spelling(Term term, Set<Column> reads) {}
 
- private final Map<Column, Spelling> subqueries;
- private final Map<Spelling, Column> subqueriesInKeys = new HashMap<>();
- private final Map<Expression, Expression> replacements = new HashMap<>();
+  private final Map<Column, Spelling> subqueries;
+  private final Map<Spelling, Column> subqueriesInKeys = new HashMap<>();
+  private final Map<Expression, Expression> replacements = new HashMap<>();
 
   /** The 1 in {@code sum(x) + 1} is not the key 1, unless it came from that key's alias. */
   private final Set<Expression> constants = Collections.newSetFromMap(new IdentityHashMap<>());
 
-  Keys(Map<Column, Spelling> subqueries) { this.subqueries = subqueries; }
+  Keys(Map<Column, Spelling> subqueries) {
+    this.subqueries = subqueries;
+  }
 
-boolean isEmpty() {
+  boolean isEmpty() {
     return replacements.isEmpty();
   }
 
   void put(Expression key, Expression replacement) {
     for (Column column : Lists.filter(key.columns(), subqueries::containsKey)) {
- subqueriesInKeys.putIfAbsent(subqueries.get(column), column);
- }
- replacements.putIfAbsent(withKeySubqueries(key), replacement);
+      subqueriesInKeys.putIfAbsent(subqueries.get(column), column);
+    }
+    replacements.putIfAbsent(withKeySubqueries(key), replacement);
     if (isConstant(key)) {
       constants.add(key);
     }
@@ -47,7 +48,7 @@ boolean isEmpty() {
 
   /** Finds an expression's replacement, taking {@code b + a} for {@code a + b}. */
   @Nullable Expression get(Expression wanted) {
-Expression expression = withKeySubqueries(wanted);
+    Expression expression = withKeySubqueries(wanted);
     Expression found = replacements.get(expression);
     if (found == null
         && expression instanceof Call call
@@ -62,15 +63,19 @@ Expression expression = withKeySubqueries(wanted);
   }
 
   private Expression withKeySubqueries(Expression expression) {
- return subqueriesInKeys.isEmpty() ? expression : expression.transformUp(Column.class, column -> subqueriesInKeys.getOrDefault(subqueries.get(column), column));
- }
+    return subqueriesInKeys.isEmpty()
+        ? expression
+        : expression.transformUp(
+            Column.class, column -> subqueriesInKeys.getOrDefault(subqueries.get(column), column));
+  }
 
- Expression replace(Expression expression) {
+  Expression replace(Expression expression) {
     if (isEmpty()) {
       return expression;
     }
     Expression whole = get(expression);
-    return whole != null ? whole : replace(expression, constants); }
+    return whole != null ? whole : replace(expression, constants);
+  }
 
   /** Replaces only the keys that read columns: a subquery's constants are its own. */
   Expression replaceReferences(Expression expression) {

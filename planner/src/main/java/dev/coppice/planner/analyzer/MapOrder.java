@@ -1,22 +1,25 @@
 package dev.coppice.planner.analyzer;
 
-import java.util.ArrayList;
-import dev.coppice.storage.type.ArrayType;
-import dev.coppice.planner.function.Body;
-import dev.coppice.storage.type.Boxed;
 import dev.coppice.planner.expression.Call;
-import dev.coppice.storage.type.DataType;
 import dev.coppice.planner.expression.Expression;
-import java.util.List;
-import dev.coppice.planner.tree.Lists;
-import dev.coppice.storage.type.MapType;
-import org.jspecify.annotations.Nullable;
-import dev.coppice.planner.syntax.Position;
+import dev.coppice.planner.function.Body;
 import dev.coppice.planner.function.ScalarFunction;
+import dev.coppice.planner.syntax.Position;
+import dev.coppice.planner.tree.Lists;
 import dev.coppice.storage.error.SqlState;
+import dev.coppice.storage.type.ArrayType;
+import dev.coppice.storage.type.Boxed;
+import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.MapType;
 import dev.coppice.storage.type.StructType;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Two equal maps may hold their entries in different orders, so they compare only once both are sorted. */
+/**
+ * Two equal maps may hold their entries in different orders, so they compare only once both are
+ * sorted.
+ */
 final class MapOrder {
   private MapOrder() {}
 
@@ -33,13 +36,16 @@ final class MapOrder {
       return value;
     }
     Body.General body = row -> sort(row.getBoxed(0), type);
-    return new Call(new ScalarFunction("map_sort", List.of(type), type, List.of(), true, false, true, body), List.of(value));
+    return new Call(
+        new ScalarFunction("map_sort", List.of(type), type, List.of(), true, false, true, body),
+        List.of(value));
   }
 
   private static boolean holdsMap(DataType type) {
     return type instanceof MapType
         || (type instanceof ArrayType array && holdsMap(array.element()))
-        || (type instanceof StructType struct && Lists.any(struct.fields(), field -> holdsMap(field.type())));
+        || (type instanceof StructType struct
+            && Lists.any(struct.fields(), field -> holdsMap(field.type())));
   }
 
   private static @Nullable Object sort(@Nullable Object value, DataType type) {
@@ -48,8 +54,12 @@ final class MapOrder {
     }
     List<@Nullable Object> sorted = new ArrayList<>();
     for (Object item : items) {
-      DataType part = type instanceof MapType map ? map.entry()
-          : type instanceof ArrayType array ? array.element() : ((StructType) type).fields().get(sorted.size()).type();
+      DataType part =
+          type instanceof MapType map
+              ? map.entry()
+              : type instanceof ArrayType array
+                  ? array.element()
+                  : ((StructType) type).fields().get(sorted.size()).type();
       sorted.add(sort(item, part));
     }
     if (type instanceof MapType) {

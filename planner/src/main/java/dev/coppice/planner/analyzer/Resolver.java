@@ -236,8 +236,12 @@ final class Resolver {
 
   private Expression name(Term.Name name) {
     Expression found = findHere(name);
- if (found == null && name.parts().size() == 1 && Calls.NEED_NO_PARENTHESES.contains(Scope.key(name.last()))) {
-      return Calls.resolve(new Term.Invocation(name.at(), Scope.key(name.last()).replace("__", "_"), List.of()), this);
+    if (found == null
+        && name.parts().size() == 1
+        && Calls.NEED_NO_PARENTHESES.contains(Scope.key(name.last()))) {
+      return Calls.resolve(
+          new Term.Invocation(name.at(), Scope.key(name.last()).replace("__", "_"), List.of()),
+          this);
     }
     for (Resolver outer = outer(); found == null && outer != null; outer = outer.outer()) {
       found = outer.beforeColumns.find(name);
@@ -246,7 +250,7 @@ final class Resolver {
     if (found != null) {
       return found;
     }
-    
+
     List<String> names = new ArrayList<>();
     for (Resolver each = this; each != null; each = each.outer()) {
       names.addAll(

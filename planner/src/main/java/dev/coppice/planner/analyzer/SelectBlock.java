@@ -74,10 +74,12 @@ final class SelectBlock {
       stage.filter(having, requireNonNull(select.having()).at());
     }
     // Window functions see the rows that a generator makes, unless it needs their results.
- for (Column column : selectList.generated()) {
-   if (!Lists.any(stage.sources(column), block.windows()::computes)) { stage.prepare(column, select.at()); }
- }
- block.windows().apply(stage);
+    for (Column column : selectList.generated()) {
+      if (!Lists.any(stage.sources(column), block.windows()::computes)) {
+        stage.prepare(column, select.at());
+      }
+    }
+    block.windows().apply(stage);
     if (qualify != null) {
       stage.filter(qualify, requireNonNull(select.qualify()).at());
     }

@@ -1,9 +1,8 @@
 package dev.coppice.planner.analyzer;
 
-import dev.coppice.planner.expression.Column;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.coppice.planner.expression.Column;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.syntax.Select;
 import dev.coppice.planner.syntax.Term;
@@ -25,7 +24,7 @@ final class SelectList {
   private final List<Output> outputs = new ArrayList<>();
   private final Map<String, List<Integer>> positions = new HashMap<>();
   private final BitSet aliased = new BitSet();
-private final List<Column> generated = new ArrayList<>();
+  private final List<Column> generated = new ArrayList<>();
 
   SelectList(List<Select.Item> items, Block block) {
     resolver =
@@ -40,17 +39,19 @@ private final List<Column> generated = new ArrayList<>();
   }
 
   /** Returns the columns that come from generators, such as {@code explode}. */
-List<Column> generated() { return generated; }
+  List<Column> generated() {
+    return generated;
+  }
 
-private void add(Select.Item item) {
+  private void add(Select.Item item) {
     Term term = item.term();
     List<Output> added;
     if (term instanceof Term.Star star) {
       added = Stars.expand(star, resolver);
     } else if (term instanceof Term.Invocation call && Generators.NAMES.contains(call.name())) {
       List<Column> columns = Generators.defer(call, false, resolver);
- generated.addAll(columns);
- added = Lists.map(columns, column -> new Output(column.name(), column, null, term.at()));
+      generated.addAll(columns);
+      added = Lists.map(columns, column -> new Output(column.name(), column, null, term.at()));
     } else {
       Expression value = resolver.resolve(term);
       Scope.Match match =

@@ -1,7 +1,5 @@
 package dev.coppice.planner.analyzer;
 
-import dev.coppice.planner.plan.Plans;
-
 import dev.coppice.planner.expression.And;
 import dev.coppice.planner.expression.Column;
 import dev.coppice.planner.expression.Expression;
@@ -9,14 +7,11 @@ import dev.coppice.planner.expression.Or;
 import dev.coppice.planner.plan.Binding;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Plans;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.syntax.Position;
 import dev.coppice.planner.tree.Lists;
 import dev.coppice.storage.error.SqlState;
-import dev.coppice.storage.type.ArrayType;
-import dev.coppice.storage.type.DataType;
-import dev.coppice.storage.type.MapType;
-import dev.coppice.storage.type.StructType;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -37,11 +32,11 @@ final class Stage {
   private record Deferred(List<Column> columns, Set<Column> reads, Function<Stage, Plan> step) {}
 
   private final Scope scope;
-private final Analysis analysis;
+  private final Analysis analysis;
   private final Map<Column, Deferred> deferred;
   private final Set<Column> promised = new HashSet<>();
   private final Set<Column> random = new HashSet<>();
-private final Map<Column, Keys.Spelling> subqueries = new HashMap<>();
+  private final Map<Column, Keys.Spelling> subqueries = new HashMap<>();
 
   /** Every column that the plan has had. Those of other queries are in neither of these sets. */
   private final Set<Column> own = new HashSet<>();
@@ -52,10 +47,12 @@ private final Map<Column, Keys.Spelling> subqueries = new HashMap<>();
   private Keys keys = newKeys();
   private String lostBecause = "";
 
-  Stage(Analyzed input, Analysis analysis) { this(input.plan(), input.scope(), analysis, new HashMap<>()); }
+  Stage(Analyzed input, Analysis analysis) {
+    this(input.plan(), input.scope(), analysis, new HashMap<>());
+  }
 
   private Stage(Plan input, Scope scope, Analysis analysis, Map<Column, Deferred> deferred) {
-this.scope = scope;
+    this.scope = scope;
     this.analysis = analysis;
     this.deferred = deferred;
     plan = input;
@@ -222,8 +219,13 @@ this.scope = scope;
       return;
     }
     if (own.contains(column)) {
-      String name = scope.slots().stream().filter(slot -> slot.column().equals(column)).map(Slot::name).findFirst().orElse(column.name());
- throw at.error(SqlState.BAD_GROUPING, "The column %s %s", name, lostBecause);
+      String name =
+          scope.slots().stream()
+              .filter(slot -> slot.column().equals(column))
+              .map(Slot::name)
+              .findFirst()
+              .orElse(column.name());
+      throw at.error(SqlState.BAD_GROUPING, "The column %s %s", name, lostBecause);
     }
     if (promised.contains(column)) {
       throw at.error(
@@ -250,5 +252,4 @@ this.scope = scope;
                 ? node.withChildren(node.children())
                 : node);
   }
-
 }

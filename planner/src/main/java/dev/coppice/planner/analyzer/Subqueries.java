@@ -1,11 +1,10 @@
 package dev.coppice.planner.analyzer;
 
-import dev.coppice.planner.plan.Plans;
-
 import dev.coppice.planner.expression.Column;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Plans;
 import dev.coppice.planner.plan.Subquery;
 import dev.coppice.planner.syntax.Position;
 import dev.coppice.planner.syntax.Query;
@@ -33,7 +32,8 @@ final class Subqueries {
     }
     if (term instanceof Term.InQuery in) {
       Plan query = analyze(in.query(), resolver);
-      return defer(term,
+      return defer(
+          term,
           query,
           Subquery.Kind.IN,
           SimpleType.BOOLEAN,
@@ -47,7 +47,8 @@ final class Subqueries {
           "A subquery used as a value must have one column, not %d",
           query.output().size());
     }
-    return defer(term, query, Subquery.Kind.SCALAR, query.output().get(0).type(), List.of(), resolver);
+    return defer(
+        term, query, Subquery.Kind.SCALAR, query.output().get(0).type(), List.of(), resolver);
   }
 
   private static Plan analyze(Query query, Resolver resolver) {
@@ -86,21 +87,24 @@ final class Subqueries {
     return membership;
   }
 
-  private static Column defer(Term term,
+  private static Column defer(
+      Term term,
       Plan query,
       Subquery.Kind kind,
       DataType type,
       List<Comparison> membership,
       Resolver resolver) {
     Position at = term.at();
-Column result =
+    Column result =
         resolver
             .ids()
             .column(kind == Subquery.Kind.SCALAR ? "subquery" : Scope.key(kind.name()), type);
     Set<Column> reads = Plans.outerColumns(query);
     membership.forEach(test -> reads.addAll(test.left().columns()));
     resolver.stage().spell(result, new Keys.Spelling(term, reads));
-resolver.stage().defer(
+    resolver
+        .stage()
+        .defer(
             List.of(result),
             reads,
             stage -> {

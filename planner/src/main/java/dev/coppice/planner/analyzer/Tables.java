@@ -1,11 +1,10 @@
 package dev.coppice.planner.analyzer;
 
-import dev.coppice.planner.plan.Plans;
-
 import dev.coppice.planner.expression.Column;
 import dev.coppice.planner.expression.Ids;
 import dev.coppice.planner.plan.Cte;
 import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Plans;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.ScanColumn;
 import dev.coppice.planner.plan.SystemScan;

@@ -34,8 +34,11 @@ final class Constants {
     return new Term.Constant(at, Literal.ofInt(number), Integer.toString(number));
   }
 
-  /** Each literal is an object of its own, since a grouping key that is a constant is known by identity. */
-static Term.Constant of(Token token) {
+  /**
+   * Each literal is an object of its own, since a grouping key that is a constant is known by
+   * identity.
+   */
+  static Term.Constant of(Token token) {
     Position at = Tokens.at(token);
     return switch (token.getType()) {
       case SqlParser.NULL -> new Term.Constant(at, Literal.nullOf(SimpleType.VOID), "NULL");

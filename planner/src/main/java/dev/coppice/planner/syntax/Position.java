@@ -7,8 +7,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A place in SQL text. Lines and columns count from one. All positions are equal, so that two syntax trees are equal
- * when they say the same.
+ * A place in SQL text. Lines and columns count from one. All positions are equal, so that two
+ * syntax trees are equal when they say the same.
  */
 public record Position(int line, int column) {
   /** Returns an exception whose message starts with this place. */
@@ -35,7 +35,8 @@ public record Position(int line, int column) {
     return 0;
   }
 
-  @Override public String toString() {
+  @Override
+  public String toString() {
     return "Line " + line + ", column " + column;
   }
 }

@@ -1,18 +1,18 @@
 package dev.coppice.planner.parser;
 
-import dev.coppice.storage.error.CoppiceException;
-import java.util.List;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.coppice.planner.syntax.QualifiedName;
 import dev.coppice.planner.syntax.Query;
 import dev.coppice.planner.syntax.Select;
 import dev.coppice.planner.syntax.Statement;
+import dev.coppice.planner.syntax.Statement.ChangeSetting;
 import dev.coppice.planner.syntax.SyntaxText;
 import dev.coppice.planner.syntax.Term;
+import dev.coppice.storage.error.CoppiceException;
+import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import dev.coppice.planner.syntax.Statement.ChangeSetting;
 
 class SqlTest {
   private static Statement parse(String text) {
@@ -21,15 +21,20 @@ class SqlTest {
 
   @Test
   void settingsTakeFreeText() {
-    assertThat(parse("SET time_zone = America/Los_Angeles;")).isEqualTo(new ChangeSetting("time_zone", "America/Los_Angeles"));
-    assertThat(parse("set hadoop.fs.s3a.a-b='x;''y' -- why")).isEqualTo(new ChangeSetting("hadoop.fs.s3a.a-b", "x;'y"));
-    assertThat(parse("SET partition_types = t.a:STRING, t.b:INT")).isEqualTo(new ChangeSetting("partition_types", "t.a:STRING, t.b:INT"));
+    assertThat(parse("SET time_zone = America/Los_Angeles;"))
+        .isEqualTo(new ChangeSetting("time_zone", "America/Los_Angeles"));
+    assertThat(parse("set hadoop.fs.s3a.a-b='x;''y' -- why"))
+        .isEqualTo(new ChangeSetting("hadoop.fs.s3a.a-b", "x;'y"));
+    assertThat(parse("SET partition_types = t.a:STRING, t.b:INT"))
+        .isEqualTo(new ChangeSetting("partition_types", "t.a:STRING, t.b:INT"));
     assertThat(parse("SET excluded_rules =")).isEqualTo(new ChangeSetting("excluded_rules", ""));
     assertThat(parse("SET TIME ZONE 'UTC'")).isEqualTo(new ChangeSetting("time_zone", "UTC"));
     assertThat(parse("SET threads")).isEqualTo(new Statement.ShowSettings("threads"));
     assertThat(parse("SET")).isEqualTo(new Statement.ShowSettings(null));
     assertThat(parse("RESET threads")).isEqualTo(new Statement.ResetSettings("threads"));
-    assertThatThrownBy(() -> parse("SET hadoop.key hunter2")).hasMessageContaining("name = value").hasMessageNotContaining("hunter2");
+    assertThatThrownBy(() -> parse("SET hadoop.key hunter2"))
+        .hasMessageContaining("name = value")
+        .hasMessageNotContaining("hunter2");
   }
 
   @Test
@@ -41,10 +46,17 @@ class SqlTest {
     assertThat(parse("SHOW DATABASES")).isEqualTo(new Statement.ShowSchemas(null));
     assertThat(parse("SHOW FUNCTIONS LIKE 'a*'")).isEqualTo(new Statement.ShowFunctions("a*"));
     assertThat(parse("SHOW PARTITIONS a.t")).isEqualTo(new Statement.ShowPartitions(table));
-    for (String text : List.of("DESC a.t", "DESCRIBE TABLE a.t", "DESCRIBE TABLE EXTENDED a.t", "DESCRIBE EXTENDED a.t", "SHOW COLUMNS IN a.t")) {
+    for (String text :
+        List.of(
+            "DESC a.t",
+            "DESCRIBE TABLE a.t",
+            "DESCRIBE TABLE EXTENDED a.t",
+            "DESCRIBE EXTENDED a.t",
+            "SHOW COLUMNS IN a.t")) {
       assertThat(parse(text)).as(text).isEqualTo(new Statement.DescribeTable(table));
     }
-    assertThat(parse("DESCRIBE query")).isEqualTo(new Statement.DescribeTable(new QualifiedName(null, "query")));
+    assertThat(parse("DESCRIBE query"))
+        .isEqualTo(new Statement.DescribeTable(new QualifiedName(null, "query")));
     assertThat(parse("DESCRIBE QUERY SELECT 1")).isInstanceOf(Statement.DescribeQuery.class);
     assertThat(parse("REFRESH TABLE a.t")).isEqualTo(new Statement.RefreshTable(table));
     assertThat(parse("DROP VIEW IF EXISTS a.t")).isEqualTo(new Statement.DropView(table, true));
@@ -53,8 +65,10 @@ class SqlTest {
 
   @Test
   void countsOnlyRealParameters() {
-    assertThat(Sql.parse("SELECT ?, '?', \"?\" /* ? */ LIMIT ?", false).parameterCount()).isEqualTo(2);
-    assertThatThrownBy(() -> parse("CREATE TEMP VIEW v AS SELECT ?")).hasMessageContaining("can't have parameters");
+    assertThat(Sql.parse("SELECT ?, '?', \"?\" /* ? */ LIMIT ?", false).parameterCount())
+        .isEqualTo(2);
+    assertThatThrownBy(() -> parse("CREATE TEMP VIEW v AS SELECT ?"))
+        .hasMessageContaining("can't have parameters");
   }
 
   @Test
@@ -68,7 +82,11 @@ class SqlTest {
 
   private static boolean namesAColumn(String name) {
     try {
-      Query query = (Query) parse("SELECT @, max(@), @ AS x, @ FROM t WHERE @ = 1 GROUP BY @ ORDER BY @ DESC, @".replace("@", name));
+      Query query =
+          (Query)
+              parse(
+                  "SELECT @, max(@), @ AS x, @ FROM t WHERE @ = 1 GROUP BY @ ORDER BY @ DESC, @"
+                      .replace("@", name));
       return ((Select) query.body()).items().get(0).term() instanceof Term.Name;
     } catch (CoppiceException e) {
       return false;
@@ -87,14 +105,21 @@ class SqlTest {
 
   @Test
   void readsTypes() {
-    assertThat(Sql.parseType("struct<a: array<decimal(12, 2)>, `b c` map<string, interval day to hour>>"))
+    assertThat(
+            Sql.parseType(
+                "struct<a: array<decimal(12, 2)>, `b c` map<string, interval day to hour>>"))
         .hasToString("STRUCT<a:ARRAY<DECIMAL(12,2)>,b c:MAP<STRING,INTERVAL DAY TO HOUR>>");
   }
 
   @Test
   void drawsTheParsedTree() {
-    Query query = (Query) parse("WITH c AS (SELECT 1) SELECT a, sum(b) s FROM t LEFT JOIN c USING (a) WHERE b > 1 GROUP BY a ORDER BY s LIMIT 3");
-    assertThat(String.join("\n", SyntaxText.lines(query))).isEqualTo("""
+    Query query =
+        (Query)
+            parse(
+                "WITH c AS (SELECT 1) SELECT a, sum(b) s FROM t LEFT JOIN c USING (a) WHERE b > 1 GROUP BY a ORDER BY s LIMIT 3");
+    assertThat(String.join("\n", SyntaxText.lines(query)))
+        .isEqualTo(
+            """
         With
         :- Cte c
         :  +- Project [1]
