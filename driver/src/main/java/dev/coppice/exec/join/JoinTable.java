@@ -58,7 +58,7 @@ final class JoinTable {
 
   /** Gives the build rows that the join owes once every probe row has been seen. */
   BatchStream remainder(Context context) {
-    if (!shape.givesPairs && !shape.match.hasResidual()) {
+    if (shape.tracksBuild && !shape.givesPairs && !shape.match.hasResidual()) {
       index.copyFromFirstRows(matched);
     }
     JoinType type = shape.join.type();
