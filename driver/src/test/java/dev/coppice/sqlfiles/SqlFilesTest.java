@@ -37,7 +37,11 @@ final class SqlFilesTest {
 
   /** Further entries of the matrix, which are not combined with the others. */
   private static List<String> extras() {
-    return List.of("codegen=always", "codegen=always batch_size=3", "codegen=never", "memory_limit=1KB threads=4 batch_size=3");
+    return List.of(
+        "codegen=always",
+        "codegen=always batch_size=3",
+        "codegen=never",
+        "memory_limit=1KB threads=4 batch_size=3");
   }
 
   @TestFactory

@@ -1,21 +1,22 @@
 package dev.coppice.exec.hash;
 
-import dev.coppice.storage.vector.Batch;
-import dev.coppice.storage.type.Bytes;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.coppice.storage.error.Cancellation;
-import dev.coppice.storage.vector.ConstantVector;
+import dev.coppice.storage.type.Bytes;
 import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.SimpleType;
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.ConstantVector;
 import dev.coppice.storage.vector.DictionaryVector;
+import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.vector.VectorBuilder;
 import java.util.HashMap;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import dev.coppice.storage.type.SimpleType;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import dev.coppice.storage.vector.Vector;
-import dev.coppice.storage.vector.VectorBuilder;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Checks every form of the table, and the moves between them, against a plain map. */
 final class KeyTableTest {

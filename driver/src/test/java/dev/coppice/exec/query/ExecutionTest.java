@@ -1,23 +1,23 @@
 package dev.coppice.exec.query;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.Properties;
-import dev.coppice.exec.memory.QueryMemory;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.coppice.testing.Warehouses;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.coppice.exec.memory.QueryMemory;
+import dev.coppice.testing.Warehouses;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What running a query takes from its host, and gives back. */
 final class ExecutionTest {
@@ -46,7 +46,9 @@ final class ExecutionTest {
       assertSpills(connection, "SELECT count(DISTINCT id) FROM range(200000)", "200000");
       assertSpills(connection, LONG_SORT + " OFFSET 199999", "0");
       assertSpills(
-          connection, "SELECT max(s) FROM (SELECT sum(id) OVER (ORDER BY -id) s FROM range(200000))", "19999900000");
+          connection,
+          "SELECT max(s) FROM (SELECT sum(id) OVER (ORDER BY -id) s FROM range(200000))",
+          "19999900000");
       assertSpills(
           connection,
           "SELECT count(*), count(r.id) FROM range(100000) l LEFT JOIN range(100000) r ON l.id = r.id * 2",
@@ -87,7 +89,10 @@ final class ExecutionTest {
     try (Connection connection = connect("memory_limit=1MB")) {
       assertFails(connection, "SELECT median(id) FROM range(1000000)", "53200", "memory_limit");
       assertFails(
-          connection, "SELECT median(id) FROM range(1000000) GROUP BY id < 0", "53200", "memory_limit");
+          connection,
+          "SELECT median(id) FROM range(1000000) GROUP BY id < 0",
+          "53200",
+          "memory_limit");
     }
   }
 
@@ -104,7 +109,8 @@ final class ExecutionTest {
   @Test
   void aFailureAfterSpillingLeavesNothing() throws SQLException {
     try (Connection connection = connect("memory_limit=1MB")) {
-      assertFails(connection, "SELECT id FROM range(200000) ORDER BY 1 / (id - 199999)", "22012", "");
+      assertFails(
+          connection, "SELECT id FROM range(200000) ORDER BY 1 / (id - 199999)", "22012", "");
     }
   }
 
@@ -113,9 +119,11 @@ final class ExecutionTest {
     try (Connection connection = connect("threads=4");
         Statement statement = connection.createStatement()) {
       statement.setQueryTimeout(1);
-      String endless = "SELECT count(*) FROM range(1000000000000) l JOIN range(9999) r ON l.id % 7 + r.id < 0";
+      String endless =
+          "SELECT count(*) FROM range(1000000000000) l JOIN range(9999) r ON l.id % 7 + r.id < 0";
       assertThatThrownBy(() -> Warehouses.rows(statement.executeQuery(endless)))
-          .isInstanceOfSatisfying(SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo("57014"));
+          .isInstanceOfSatisfying(
+              SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo("57014"));
     }
   }
 
@@ -124,7 +132,10 @@ final class ExecutionTest {
     try (Connection connection = connect("threads=4")) {
       List<ResultSet> unread = new ArrayList<>();
       for (int i = 0; i < 40; i++) {
-        unread.add(connection.createStatement().executeQuery("SELECT * FROM range(1000000000000), range(1000)"));
+        unread.add(
+            connection
+                .createStatement()
+                .executeQuery("SELECT * FROM range(1000000000000), range(1000)"));
         assertThat(unread.get(i).next()).isTrue();
       }
       assertThat(Warehouses.rows(connection, MANY_GROUPS)).containsExactly("200003 | 400006");
@@ -135,7 +146,8 @@ final class ExecutionTest {
   void aPreviewOpensOnlyTheFilesThatItShows() throws SQLException {
     try (Connection connection = connect("threads=32")) {
       assertThat(Warehouses.rows(connection, "SELECT * FROM sales LIMIT 200")).hasSize(200);
-      String opened = "SELECT files_read FROM system.pruning_stats WHERE query_id = last_query_id()";
+      String opened =
+          "SELECT files_read FROM system.pruning_stats WHERE query_id = last_query_id()";
       assertThat(Warehouses.rows(connection, opened)).containsExactly("1");
     }
   }
@@ -146,15 +158,18 @@ final class ExecutionTest {
     return DriverManager.getConnection(Warehouses.sampleUrl() + "&" + settings, properties);
   }
 
-  private static void assertSpills(Connection connection, String sql, String row) throws SQLException {
+  private static void assertSpills(Connection connection, String sql, String row)
+      throws SQLException {
     assertThat(Warehouses.rows(connection, sql)).containsExactly(row);
-    String spilled = "SELECT spilled_bytes > 0 FROM system.queries WHERE query_id = last_query_id()";
+    String spilled =
+        "SELECT spilled_bytes > 0 FROM system.queries WHERE query_id = last_query_id()";
     assertThat(Warehouses.rows(connection, spilled)).as(sql).containsExactly("true");
   }
 
   private static void assertFails(Connection connection, String sql, String state, String words) {
     assertThatThrownBy(() -> Warehouses.rows(connection, sql))
         .hasMessageContaining(words)
-        .isInstanceOfSatisfying(SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo(state));
+        .isInstanceOfSatisfying(
+            SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo(state));
   }
 }

@@ -1,21 +1,21 @@
 package dev.coppice.exec.query;
 
-import org.junit.jupiter.api.AfterAll;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeAll;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.Properties;
-import java.util.Random;
-import java.util.StringJoiner;
-import org.junit.jupiter.api.Test;
-import dev.coppice.testing.Warehouses;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.coppice.testing.Warehouses;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import java.util.Random;
+import java.util.StringJoiner;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 
 /** Runs each operator on skewed tables with NULLs, in memory and spilled, beside DuckDB. */
 final class OperatorsAgreeWithDuckDbTest {
@@ -93,8 +93,10 @@ final class OperatorsAgreeWithDuckDbTest {
         queries.add("SELECT id, EXISTS (SELECT 1" + matching + " FROM " + sides[0]);
         queries.add("SELECT id, l.b IN (SELECT r.b" + matching + " FROM " + sides[0]);
       }
-      queries.add("SELECT id, b IN (SELECT b FROM %s WHERE id < 40) FROM %s".formatted(sides[1], sides[0]));
-      queries.add("SELECT id, (SELECT s FROM %s WHERE r.id = l.b) FROM %s".formatted(sides[1], sides[0]));
+      queries.add(
+          "SELECT id, b IN (SELECT b FROM %s WHERE id < 40) FROM %s".formatted(sides[1], sides[0]));
+      queries.add(
+          "SELECT id, (SELECT s FROM %s WHERE r.id = l.b) FROM %s".formatted(sides[1], sides[0]));
     }
     queries.add(
         "SELECT x.id, y.id, z.id FROM big x FULL JOIN small y ON x.b = y.id FULL JOIN small z ON y.b = z.id");
@@ -111,7 +113,8 @@ final class OperatorsAgreeWithDuckDbTest {
               "count(DISTINCT b), sum(b), min(s)",
               "count(DISTINCT s), sum(DISTINCT b) FILTER (WHERE a > 1), count(b) FILTER (WHERE p = 2)")) {
         queries.add(
-            "SELECT %s, %s FROM big GROUP BY %s".formatted(keys.replaceAll("ROLLUP|[()]", ""), calls, keys));
+            "SELECT %s, %s FROM big GROUP BY %s"
+                .formatted(keys.replaceAll("ROLLUP|[()]", ""), calls, keys));
       }
     }
     assertAgreement(queries, false);
@@ -128,7 +131,8 @@ final class OperatorsAgreeWithDuckDbTest {
       }
       queries.add(
           "SELECT id, rank() OVER w, dense_rank() OVER w, ntile(7) OVER v, lag(s, 9) OVER v FROM big"
-              + " WINDOW w AS (%1$s ORDER BY s NULLS LAST), v AS (%1$s ORDER BY id)".formatted(partition));
+              + " WINDOW w AS (%1$s ORDER BY s NULLS LAST), v AS (%1$s ORDER BY id)"
+                  .formatted(partition));
     }
     assertAgreement(queries, false);
   }
@@ -137,10 +141,12 @@ final class OperatorsAgreeWithDuckDbTest {
   void sorts() throws SQLException {
     List<String> queries = new ArrayList<>();
     for (String first : List.of("b", "s", "wide", "a * -1e0")) {
-      for (String way : List.of("NULLS FIRST", "NULLS LAST", "DESC NULLS FIRST", "DESC NULLS LAST")) {
+      for (String way :
+          List.of("NULLS FIRST", "NULLS LAST", "DESC NULLS FIRST", "DESC NULLS LAST")) {
         for (String limit : List.of("", "LIMIT 7", "LIMIT 60 OFFSET 30")) {
           queries.add(
-              "SELECT id, s FROM big ORDER BY %s %s, s DESC NULLS LAST, id %s".formatted(first, way, limit));
+              "SELECT id, s FROM big ORDER BY %s %s, s DESC NULLS LAST, id %s"
+                  .formatted(first, way, limit));
         }
       }
     }
@@ -151,14 +157,18 @@ final class OperatorsAgreeWithDuckDbTest {
     for (String sql : queries) {
       List<String> expected = rows(duckDb, sql, ordered);
       for (String settings : SETTINGS) {
-        try (Connection coppice = DriverManager.getConnection(Warehouses.url(folder) + "&" + settings)) {
-          assertThat(rows(coppice, sql, ordered)).as("%s under %s", sql, settings).isEqualTo(expected);
+        try (Connection coppice =
+            DriverManager.getConnection(Warehouses.url(folder) + "&" + settings)) {
+          assertThat(rows(coppice, sql, ordered))
+              .as("%s under %s", sql, settings)
+              .isEqualTo(expected);
         }
       }
     }
   }
 
-  private static List<String> rows(Connection connection, String sql, boolean ordered) throws SQLException {
+  private static List<String> rows(Connection connection, String sql, boolean ordered)
+      throws SQLException {
     List<String> rows = Warehouses.rows(connection, sql);
     return ordered ? rows : rows.stream().sorted().toList();
   }
