@@ -241,7 +241,7 @@
   </build>
 
   <profiles>
-    <!-- The formatter, the linter and the nullness checker. -Dquick leaves them out. -->
+    <!-- The formatter, the linter, the nullness checker, and the source and Javadoc jars. -Dquick leaves them out. -->
     <profile>
       <id>checks</id>
       <activation>
@@ -293,6 +293,33 @@
               <execution>
                 <goals>
                   <goal>check</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>verify</phase>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <configuration>
+              <doclint>none</doclint>
+              <quiet>true</quiet>
+              <detectOfflineLinks>false</detectOfflineLinks>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>verify</phase>
+                <goals>
+                  <goal>jar</goal>
                 </goals>
               </execution>
             </executions>

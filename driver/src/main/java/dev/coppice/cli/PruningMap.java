@@ -126,23 +126,28 @@ final class PruningMap {
   }
 
   private void summarize(ResultSet scan) throws SQLException {
+    String table = TablePrinter.escapeControls(scan.getString("table_name"));
     out.printf(
-        Locale.ROOT,
-        "%n%s: read %s of %,d files; of %,d partitions, %,d pruned statically and %,d dynamically%n",
-        TablePrinter.escapeControls(scan.getString("table_name")),
-        scan.getObject("files_read") == null
-            ? "some"
-            : String.format(Locale.ROOT, "%,d", scan.getLong("files_read")),
-        scan.getLong("files_total"),
-        scan.getLong("partitions_total"),
-        scan.getLong("partitions_pruned_static"),
-        scan.getLong("partitions_pruned_dynamic"));
+        "%n%s: %s of %s files read%n",
+        table, count(scan, "files_read"), count(scan, "files_total"));
+    if (scan.getLong("partitions_total") != 1) {
+      out.printf(
+          "  partitions: %s in all, %s pruned statically, %s pruned dynamically%n",
+          count(scan, "partitions_total"),
+          count(scan, "partitions_pruned_static"),
+          count(scan, "partitions_pruned_dynamic"));
+    }
     for (String column : List.of("static_filter", "dynamic_filter", "note")) {
       String text = scan.getString(column);
       if (text != null) {
         out.println("  " + column.replace('_', ' ') + ": " + TablePrinter.escapeControls(text));
       }
     }
+  }
+
+  private static String count(ResultSet scan, String column) throws SQLException {
+    long count = scan.getLong(column);
+    return scan.wasNull() ? "?" : String.format(Locale.ROOT, "%,d", count);
   }
 
   private void add(String partition, Mark mark) {

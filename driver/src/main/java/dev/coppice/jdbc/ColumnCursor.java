@@ -16,7 +16,6 @@ import dev.coppice.storage.vector.LongVector;
 import dev.coppice.storage.vector.Vector;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
-import java.sql.Date;
 import java.sql.SQLException;
 import java.time.ZoneId;
 import java.util.Arrays;
@@ -29,7 +28,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class ColumnCursor {
   private static final int MAX_REMEMBERED_ENTRIES = 4096;
-  private static final int REMEMBERED_DAYS = 1024;
 
   /** Up to these, an unscaled decimal and its power of ten are exact as doubles. */
   private static final long MAX_EXACT_DOUBLE = 1L << 53;
@@ -60,8 +58,7 @@ final class ColumnCursor {
   /** The strings or decimals already made of a constant or of a dictionary's entries. */
   private @Nullable Object[] made = NO_OBJECTS;
 
-  /** Pairs of a day and its milliseconds, since the JVM's calendar is slow. */
-  private long[] days = NO_LONGS;
+  private @Nullable FastClock clock;
 
   ColumnCursor(ResultColumn column, ZoneId zone, int maxFieldSize) {
     label = column.label();
@@ -106,7 +103,7 @@ final class ColumnCursor {
       case FLOAT -> Float.valueOf((float) doubles[position]);
       case DOUBLE -> Double.valueOf(doubles[position]);
       case STRING, DECIMAL -> position < made.length ? remembered(position) : make(position);
-      case DATE -> getDate(position);
+      case DATE, TIMESTAMP, TIMESTAMP_NTZ -> getTemporal(position);
       default -> convert(position, Conversions::toObject);
     };
   }
@@ -145,23 +142,16 @@ final class ColumnCursor {
     return cut;
   }
 
-  @SuppressWarnings("JavaUtilDate") // JDBC demands this class.
-  private Date getDate(int position) throws SQLException {
-    if (days == NO_LONGS) {
-      days = new long[2 * REMEMBERED_DAYS];
-      Arrays.fill(days, Long.MIN_VALUE);
+  private Object getTemporal(int position) throws SQLException {
+    if (clock == null) {
+      clock = new FastClock();
     }
-    long day = longs[position];
-    int slot = 2 * (int) (day & (REMEMBERED_DAYS - 1));
-    if (days[slot] == day) {
-      return new Date(days[slot + 1]);
-    }
-    Date date = (Date) convert(position, Conversions::toObject);
-    if (date.getClass() == Date.class) {
-      days[slot] = day;
-      days[slot + 1] = date.getTime();
-    }
-    return date;
+    long value = longs[position];
+    Object common =
+        kind == JdbcType.DATE
+            ? clock.date(value)
+            : kind == JdbcType.TIMESTAMP ? FastClock.instant(value) : clock.reading(value);
+    return common != null ? common : convert(position, Conversions::toObject);
   }
 
   String getString(int position) throws SQLException {
@@ -177,30 +167,42 @@ final class ColumnCursor {
   }
 
   boolean getBoolean(int position) throws SQLException {
-    return whole ? longs[position] != 0 : convert(position, Conversions::toBoolean);
+    return (whole || kind.isNumeric())
+        ? getDouble(position) != 0
+        : convert(position, Conversions::toBoolean);
   }
 
   long getWhole(int position, int bits) throws SQLException {
+    long value;
     if (whole) {
-      long value = longs[position];
-      if (value << -bits >> -bits == value) {
-        return value;
-      }
+      value = longs[position];
+    } else if (kind == JdbcType.DECIMAL
+        && longs != NO_LONGS
+        && scale <= DecimalType.MAX_LONG_PRECISION) {
+      value = longs[position] / (long) powerOfTen;
+    } else if (doubles != NO_DOUBLES && Math.abs(doubles[position]) < 0x1p63) {
+      value = (long) doubles[position];
+    } else {
+      return convertToWhole(position, bits);
     }
+    long signAndAbove = value >> (bits - 1);
+    return (signAndAbove == 0 || signAndAbove == -1) ? value : convertToWhole(position, bits);
+  }
+
+  private long convertToWhole(int position, int bits) throws SQLException {
     return convert(position, value -> value.toWhole(bits));
   }
 
   float getFloat(int position) throws SQLException {
-    return kind == JdbcType.FLOAT
-        ? (float) doubles[position]
-        : convert(position, Conversions::toFloat);
+    float value = (float) getDouble(position);
+    return Float.isInfinite(value) ? convert(position, Conversions::toFloat) : value;
   }
 
   double getDouble(int position) throws SQLException {
     if (doubles != NO_DOUBLES) {
       return doubles[position];
     }
-    if (longs != NO_LONGS && type.isNumeric() && scale <= MAX_EXACT_POWER) {
+    if (longs != NO_LONGS && (whole || kind == JdbcType.DECIMAL) && scale <= MAX_EXACT_POWER) {
       long digits = longs[position];
       if (whole || (-MAX_EXACT_DOUBLE <= digits && digits <= MAX_EXACT_DOUBLE)) {
         return digits / powerOfTen;

@@ -34,8 +34,8 @@ public final class CoppicePreparedStatement extends BoundStatement {
     arguments[index - 1] = Errors.guard(value);
   }
 
-  private List<Argument> bound() throws SQLException {
-    checkOpen();
+  private List<Argument> beginWithArguments() throws SQLException {
+    begin();
     int unset = Arrays.asList(arguments).indexOf(null);
     if (unset >= 0) {
       throw Errors.of(SqlState.BAD_PARAMETER, "Parameter %d has no value", unset + 1);
@@ -49,23 +49,23 @@ public final class CoppicePreparedStatement extends BoundStatement {
   }
 
   @Override
-  Command parse(String sql) throws SQLException {
+  Command beginWith(String sql) throws SQLException {
     throw Errors.of(SqlState.BAD_CURSOR_STATE, "A prepared statement can't run other SQL");
   }
 
   @Override
   public boolean execute() throws SQLException {
-    return run(command, bound()) != null;
+    return run(command, beginWithArguments()) != null;
   }
 
   @Override
   public ResultSet executeQuery() throws SQLException {
-    return query(command, bound());
+    return query(command, beginWithArguments());
   }
 
   @Override
   public int executeUpdate() throws SQLException {
-    return update(command, bound());
+    return update(command, beginWithArguments());
   }
 
   @Override

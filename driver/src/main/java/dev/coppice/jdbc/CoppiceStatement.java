@@ -58,24 +58,30 @@ public sealed class CoppiceStatement extends StatementOptions permits BoundState
     return connection.session();
   }
 
-  Command parse(String sql) throws SQLException {
-    checkOpen();
+  /** Starts an execution. From here on, a cancel is meant for it. */
+  final void begin() throws SQLException {
+    control = new QueryControl(Duration.ofSeconds(getQueryTimeout()));
+    discardResult();
+  }
+
+  Command beginWith(String sql) throws SQLException {
+    begin();
     return connection.parse(sql);
   }
 
   @Override
   public boolean execute(String sql) throws SQLException {
-    return run(parse(sql), List.of()) != null;
+    return run(beginWith(sql), List.of()) != null;
   }
 
   @Override
   public ResultSet executeQuery(String sql) throws SQLException {
-    return query(parse(sql), List.of());
+    return query(beginWith(sql), List.of());
   }
 
   @Override
   public int executeUpdate(String sql) throws SQLException {
-    return update(parse(sql), List.of());
+    return update(beginWith(sql), List.of());
   }
 
   final ResultSet query(Command command, List<Argument> arguments) throws SQLException {
@@ -94,9 +100,7 @@ public sealed class CoppiceStatement extends StatementOptions permits BoundState
   }
 
   final @Nullable ResultSet run(Command command, List<Argument> arguments) throws SQLException {
-    discardResult();
-    QueryControl started = new QueryControl(Duration.ofSeconds(getQueryTimeout()));
-    control = started;
+    QueryControl started = requireNonNull(control);
     Session session = session();
     long maxRows = getLargeMaxRows();
     int maxFieldSize = getMaxFieldSize();

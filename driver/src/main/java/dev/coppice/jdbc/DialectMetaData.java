@@ -265,9 +265,10 @@ abstract class DialectMetaData extends ProductMetaData {
     return false;
   }
 
+  /** No table can be defined, but tools such as SchemaCrawler take this for "has schemas". */
   @Override
   public boolean supportsSchemasInTableDefinitions() {
-    return false;
+    return true;
   }
 
   @Override

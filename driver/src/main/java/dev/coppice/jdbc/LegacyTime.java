@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("JavaUtilDate") // JDBC demands these classes.
 final class LegacyTime {
   /** Before this the two APIs disagree on zone offsets, and earlier still on the calendar. */
-  private static final Instant MODERN_ERA = Instant.ofEpochSecond(-2_208_902_400L);
+  static final Instant MODERN_ERA = Instant.ofEpochSecond(-2_208_902_400L);
 
   private LegacyTime() {}
 

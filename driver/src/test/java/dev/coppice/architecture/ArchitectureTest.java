@@ -1,0 +1,57 @@
+package dev.coppice.architecture;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.ArchConfiguration;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** The boundaries between packages that the build keeps. */
+final class ArchitectureTest {
+  private static JavaClasses product;
+
+  @BeforeAll
+  static void importClasses() {
+    ArchConfiguration.get().setResolveMissingDependenciesFromClassPath(false);
+    product =
+        new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .withImportOption(location -> !location.contains("/dev/coppice/testdata/"))
+            .importPackages("dev.coppice");
+  }
+
+  @Test
+  void packagesHaveNoCycles() {
+    slices().matching("dev.coppice.(**)").should().beFreeOfCycles().check(product);
+  }
+
+  @Test
+  void onlyTheParserKnowsAntlr() {
+    keepInside("org.antlr..", "dev.coppice.planner.parser..");
+  }
+
+  @Test
+  void onlyStorageKnowsParquetAndHadoop() {
+    keepInside("org.apache.parquet..", "dev.coppice.storage..");
+    keepInside("org.apache.hadoop..", "dev.coppice.storage..");
+  }
+
+  @Test
+  void onlyTheDriverAndTheCommandLineKnowJdbc() {
+    keepInside("java.sql..", "dev.coppice.jdbc..", "dev.coppice.cli..");
+  }
+
+  private static void keepInside(String library, String... users) {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages(users)
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage(library)
+        .check(product);
+  }
+}

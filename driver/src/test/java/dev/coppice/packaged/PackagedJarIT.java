@@ -1,0 +1,112 @@
+package dev.coppice.packaged;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.testdata.parquet.ParquetFile;
+import dev.coppice.testing.Warehouses;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Tests coppice.jar in other JVMs: this JDK's, or that of {@code -Dclient.java.home}. */
+final class PackagedJarIT {
+  private static final String JAR = Path.of("target", "coppice.jar").toAbsolutePath().toString();
+  private static final Path JAVA_HOME =
+      Path.of(System.getProperty("client.java.home", System.getProperty("java.home")));
+
+  @TempDir Path folder;
+
+  @Test
+  void theJarIsSmallRelocatedAndPureJava() throws IOException {
+    assertThat(Files.size(Path.of(JAR))).isLessThan(20_000_000);
+    try (ZipFile jar = new ZipFile(JAR)) {
+      List<String> files =
+          jar.stream().filter(entry -> !entry.isDirectory()).map(ZipEntry::getName).toList();
+      assertThat(files)
+          .contains("META-INF/LICENSE", "META-INF/NOTICE", "META-INF/THIRD-PARTY.txt")
+          .allMatch(
+              name ->
+                  name.startsWith("dev/coppice/")
+                      || (name.startsWith("META-INF/") && !name.endsWith(".class")))
+          .noneMatch(name -> name.matches(".*\\.(so|dll|dylib|jnilib)"));
+    }
+  }
+
+  @Test
+  void dbeaverWorksOnATrimmedRuntime() throws Exception {
+    assertThat(
+            java(
+                "-Xmx1g",
+                "--limit-modules",
+                "java.sql,jdk.unsupported",
+                "-cp",
+                "target/test-classes",
+                DBeaverReplay.class.getName(),
+                JAR,
+                Warehouses.sample().toString()))
+        .isEmpty();
+  }
+
+  @Test
+  void everyCodecAndBloomFiltersWorkFromTheCommandLine() throws Exception {
+    for (String codec : List.of("UNCOMPRESSED", "SNAPPY", "GZIP", "ZSTD", "LZ4_RAW")) {
+      ParquetFile.of("required int64 id; required binary name (STRING);")
+          .rows(1000, i -> List.of(2 * i, "n" + i))
+          .codec(codec)
+          .dictionary(false)
+          .bloomFilter("id")
+          .bloomFilter("name")
+          .write(folder.resolve("t/codec=" + codec + "/part-0.parquet"));
+    }
+    assertThat(
+            java(
+                "--limit-modules",
+                "java.sql,jdk.unsupported",
+                "-jar",
+                JAR,
+                folder.resolve("t").toString(),
+                "--format=csv",
+                "SELECT count(*) AS n FROM t WHERE id IN (500, 501) AND name = 'n250'"))
+        .containsExactly("n", "5");
+  }
+
+  @Test
+  void theExampleInTheReadmeRuns() throws Exception {
+    Matcher example =
+        Pattern.compile("(?s)```java\n(.*?)```").matcher(Files.readString(Path.of("../README.md")));
+    assertThat(example.find()).isTrue();
+    Path source = Files.writeString(folder.resolve("Example.java"), example.group(1));
+    assertThat(java("-cp", JAR, source.toString(), Warehouses.sample().toString()))
+        .hasSize(4)
+        .allMatch(line -> line.matches("\\w+ \\d+\\.\\d\\d"));
+  }
+
+  /** Runs a JVM that must succeed, and returns all that it prints. */
+  private List<String> java(String... arguments) throws Exception {
+    Path output = folder.resolve("output.log");
+    ProcessBuilder command =
+        new ProcessBuilder(
+            Lists.concat(List.of(JAVA_HOME.resolve("bin/java").toString()), List.of(arguments)));
+    command.environment().remove("JAVA_TOOL_OPTIONS");
+    Process process = command.redirectErrorStream(true).redirectOutput(output.toFile()).start();
+    try {
+      assertThat(process.waitFor(3, TimeUnit.MINUTES)).isTrue();
+    } finally {
+      process.destroyForcibly();
+    }
+    assertThat(process.exitValue()).as(Files.readString(output)).isZero();
+    // From Java 24 on, the JVM itself warns when a codec first uses sun.misc.Unsafe.
+    boolean silent = Files.readString(JAVA_HOME.resolve("release")).contains("JAVA_VERSION=\"17");
+    return Lists.filter(
+        Files.readAllLines(output), line -> silent || !line.startsWith("WARNING: "));
+  }
+}
