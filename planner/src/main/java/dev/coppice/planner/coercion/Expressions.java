@@ -67,6 +67,7 @@ public final class Expressions {
   public Expression call(String name, List<Expression> arguments) {
     List<DataType> given = Lists.map(arguments, Expression::type);
     if (name.equals("[]")
+        && given.size() == 2
         && given.get(0) instanceof StructType
         && arguments.get(1) instanceof Literal key) {
       return field(arguments.get(0), String.valueOf(key.value()));
@@ -118,9 +119,12 @@ public final class Expressions {
         String.join(" or ", Lists.map(signatures, Signature::toString)));
   }
 
-  /** CAST, or TRY_CAST. Returns the value itself if it has the type already. */
+  /**
+   * CAST, or TRY_CAST. Returns the value itself if it has the type already, unless it is an integer
+   * literal: beside a decimal that has only the digits written, and once cast it has its type's.
+   */
   public Expression cast(Expression value, DataType type, boolean orNull) {
-    if (value.type().equals(type)) {
+    if (value.type().equals(type) && !(value instanceof Literal && type.isIntegral())) {
       return value;
     }
     if (!Casts.exists(value.type(), type)) {
@@ -145,7 +149,7 @@ public final class Expressions {
 
   /** An implicit cast. That of a literal is done at once, unless it fails: no row may reach it. */
   Expression convert(Expression value, DataType type) {
-    Expression cast = cast(value, type, false);
+    Expression cast = value.type().equals(type) ? value : cast(value, type, false);
     return value instanceof Literal ? Literals.foldOrKeep(cast) : cast;
   }
 

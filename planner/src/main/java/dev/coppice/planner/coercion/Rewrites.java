@@ -63,7 +63,7 @@ final class Rewrites {
               (sql, name, values) ->
                   sql.compare(Comparison.Operator.NOT_DISTINCT, values.get(0), values.get(1))),
           define(
-              "boolean|tinyint|smallint|int|bigint|float|double|decimal|string|binary|date|timestamp(ANY)",
+              "boolean|tinyint|smallint|int|bigint|float|double|decimal|string|binary|date|time|timestamp(ANY)",
               "Casts to the type of that name.",
               (sql, name, values) -> sql.cast(values.get(0), typeNamed(name), false)),
           define(

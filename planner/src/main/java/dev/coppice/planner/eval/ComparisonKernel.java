@@ -5,12 +5,12 @@ import static dev.coppice.planner.eval.BranchFree.isZero;
 import static dev.coppice.planner.eval.BranchFree.orderKey;
 
 import dev.coppice.planner.expression.Comparison.Operator;
-import dev.coppice.storage.type.Boxed;
 import dev.coppice.storage.vector.BytesVector;
 import dev.coppice.storage.vector.DoubleVector;
 import dev.coppice.storage.vector.FlatVector;
 import dev.coppice.storage.vector.LongVector;
 import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.vector.VectorOrder;
 import dev.coppice.storage.vector.WideVector;
 import java.util.Arrays;
 
@@ -141,6 +141,6 @@ final class ComparisonKernel implements Kernel {
       int order = Long.compare(a.getHigh(i), b.getHigh(j));
       return order != 0 ? order : Long.compareUnsigned(a.getLong(i), b.getLong(j));
     }
-    return Boxed.compare(a.getBoxed(i), b.getBoxed(j));
+    return VectorOrder.compare(a, i, b, j);
   }
 }

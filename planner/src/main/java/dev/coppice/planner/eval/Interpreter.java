@@ -25,9 +25,9 @@ import dev.coppice.storage.error.SqlState;
 import dev.coppice.storage.type.Boxed;
 import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.ConstantVector;
-import dev.coppice.storage.vector.Gatherer;
 import dev.coppice.storage.vector.Vector;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -169,20 +169,17 @@ public final class Interpreter {
       return apply(new InKernel(values), List.of(in.value()));
     }
     // The value is computed once, and then compared as a column of its own.
-    List<Column> operands = new ArrayList<>();
-    for (Expression operand : in.children()) {
-      operands.add(new Column(operands.size(), "", operand.type()));
-    }
-    Expression anyEqual =
-        Or.of(
-            Lists.map(
-                operands.subList(1, operands.size()),
-                other -> Comparison.equal(operands.get(0), other)));
-    Evaluator test = new Interpreter(operands, false).compile(anyEqual);
-    Gatherer gatherer = new Gatherer();
-    return apply(
-        (arguments, size) -> gatherer.flatten(test.evaluate(new Batch(size, arguments))),
-        in.children());
+    Column value = new Column(-1, "value", in.value().type());
+    Evaluator operand = compile(in.value());
+    Evaluator anyEqual =
+        new Interpreter(Lists.concat(List.of(value), inputs), false)
+            .compile(
+                Or.of(Lists.map(in.candidates(), candidate -> Comparison.equal(value, candidate))));
+    Vector[] columns = new Vector[1 + inputs.size()];
+    return input -> {
+      Arrays.setAll(columns, i -> i == 0 ? operand.evaluate(input) : input.column(i - 1));
+      return anyEqual.evaluate(new Batch(input.size(), columns));
+    };
   }
 
   private Evaluator call(ScalarFunction function, List<Expression> arguments) {

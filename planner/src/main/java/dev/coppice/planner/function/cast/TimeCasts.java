@@ -41,16 +41,7 @@ final class TimeCasts {
       return fromInterval(call, interval, to);
     }
     if (to instanceof IntervalType interval && from.isNumeric() && !from.isFloating()) {
-      BigDecimal size = BigDecimal.valueOf(Intervals.size(interval.last()));
-      return call.mayFail()
-          .rows(
-              row ->
-                  Integers.within(
-                      row.getDecimal(0)
-                          .multiply(size)
-                          .setScale(0, RoundingMode.HALF_UP)
-                          .longValueExact(),
-                      Intervals.max(interval)));
+      return toInterval(call, interval);
     }
     return null;
   }
@@ -79,6 +70,22 @@ final class TimeCasts {
                 (Body.DoubleToLong) seconds -> NumberCasts.truncate(seconds * 1e6, Long.MAX_VALUE))
         : call.mayFail()
             .rows(row -> row.getDecimal(0).movePointRight(6).toBigInteger().longValueExact());
+  }
+
+  /** The number counts the last field. Only seconds keep a fraction. */
+  private static ScalarFunction toInterval(CallSite call, IntervalType to) {
+    long size = Intervals.size(to.last());
+    long grain = size == Micros.PER_SECOND ? 1 : size;
+    return call.mayFail()
+        .rows(
+            row -> {
+              long value =
+                  row.getDecimal(0)
+                      .multiply(BigDecimal.valueOf(size))
+                      .setScale(0, RoundingMode.HALF_UP)
+                      .longValueExact();
+              return Integers.within(value - value % grain, Intervals.max(to));
+            });
   }
 
   private static @Nullable ScalarFunction fromInterval(

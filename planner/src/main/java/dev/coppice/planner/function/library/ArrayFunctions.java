@@ -107,6 +107,21 @@ final class ArrayFunctions {
                                   : Stream.concat(
                                           row.getList(0).stream(), row.getAll().stream().skip(1))
                                       .toList())),
+          define("array_prepend(ARRAY, ANY value)", "Adds a first element.")
+              .bind(
+                  call ->
+                      sameType(
+                          withValue(call).seesNulls(),
+                          row ->
+                              row.isNull(0)
+                                  ? null
+                                  : Stream.concat(
+                                          row.getAll().stream().skip(1), row.getList(0).stream())
+                                      .toList())),
+          define(
+                  "arrays_overlap(ARRAY, ANY array) -> BOOLEAN",
+                  "Whether the two share an element; NULL if a NULL might be one.")
+              .bind(call -> unifyArrays(call).rows(ArrayFunctions::overlap)),
           define("array_union(ARRAY, ANY array)", "The distinct elements of either.")
               .bind(
                   call ->
@@ -161,10 +176,22 @@ final class ArrayFunctions {
   }
 
   private static ScalarFunction combine(CallSite call, Body.General body) {
+    return sameType(unifyArrays(call), body);
+  }
+
+  private static CallSite unifyArrays(CallSite call) {
     if (!(NumberFunctions.unify(call) instanceof ArrayType)) {
       throw call.mismatch();
     }
-    return sameType(call, body);
+    return call;
+  }
+
+  private static @Nullable Boolean overlap(Row row) {
+    if (row.getList(0).isEmpty() || row.getList(1).isEmpty()) {
+      return false;
+    }
+    boolean shared = present(keep(row, true)).findAny().isPresent();
+    return foundOrUnknown(shared, hasNull(row.getList(0)) ? row.getList(0) : row.getList(1));
   }
 
   /** Gives the elements and the second argument one type. */

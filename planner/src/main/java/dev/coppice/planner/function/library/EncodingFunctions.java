@@ -6,12 +6,10 @@ import dev.coppice.planner.function.Body;
 import dev.coppice.planner.function.CallSite;
 import dev.coppice.planner.function.Row;
 import dev.coppice.planner.function.ScalarFunction;
+import dev.coppice.planner.function.value.Charsets;
 import dev.coppice.storage.error.SqlState;
 import dev.coppice.storage.type.SimpleType;
 import java.math.BigInteger;
-import java.net.URLDecoder;
-import java.net.URLEncoder;
-import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
@@ -43,11 +41,14 @@ final class EncodingFunctions {
           define("unbase64(STRING) -> BINARY", "The reverse of `base64`.")
               .mayFail()
               .rows(decoding(text -> Base64.getMimeDecoder().decode(text))),
-          define("url_encode(STRING) -> STRING", "Encodes as in an HTML form.")
-              .rows(row -> URLEncoder.encode(row.getString(0), StandardCharsets.UTF_8)),
-          define("url_decode(STRING) -> STRING", "The reverse of `url_encode`.")
+          define(
+                  "encode(STRING, STRING charset) -> BINARY",
+                  "The bytes of a text in `UTF-8`, `UTF-16`, `UTF-32`, `ISO-8859-1` or `US-ASCII`.")
               .mayFail()
-              .rows(decoding(text -> URLDecoder.decode(text, StandardCharsets.UTF_8))),
+              .rows(row -> Charsets.encode(row.getString(0), row.getString(1))),
+          define("decode(BINARY, STRING charset) -> STRING", "The reverse of `encode`.")
+              .mayFail()
+              .rows(row -> Charsets.decode(row.getBytes(0), row.getString(1))),
           define("md5(BINARY) -> STRING", "The MD5 digest.").rows(row -> digest("MD5", row)),
           define("sha1|sha(BINARY) -> STRING", "The SHA-1 digest.")
               .rows(row -> digest("SHA-1", row)),
@@ -115,7 +116,7 @@ final class EncodingFunctions {
     return base >= Character.MIN_RADIX && base <= Character.MAX_RADIX;
   }
 
-  private static Body.General decoding(Function<String, Object> decoder) {
+  static Body.General decoding(Function<String, Object> decoder) {
     return row -> {
       try {
         return decoder.apply(row.getString(0));

@@ -9,12 +9,13 @@ public enum Family {
   DATES("Dates"),
   NUMBERS("Numbers"),
   STRINGS("Strings"),
-  PATTERNS("Patterns and JSON"),
+  PATTERNS("Patterns"),
   TIMESTAMPS("Timestamps and intervals"),
   TIME_TEXT("Parsing and printing times"),
   COLLECTIONS("Building and reading nested values"),
   ARRAYS("Arrays"),
   MATHEMATICS("Mathematics"),
+  WEB("JSON and URLs"),
   ENCODINGS("Encodings and digests");
 
   private final String title;
@@ -39,6 +40,7 @@ public enum Family {
       case COLLECTIONS -> NestedFunctions.DEFINITIONS;
       case ARRAYS -> ArrayFunctions.DEFINITIONS;
       case MATHEMATICS -> MathFunctions.DEFINITIONS;
+      case WEB -> WebFunctions.DEFINITIONS;
       case ENCODINGS -> EncodingFunctions.DEFINITIONS;
     };
   }

@@ -74,6 +74,12 @@ final class NestedFunctions {
               .body(NestedFunctions::size),
           define("size|cardinality(MAP) -> INT", "The number of entries.")
               .body(NestedFunctions::size),
+          define("map_concat(MAP, [MAP...])", "The entries of all the maps.")
+              .mayFail()
+              .bind(
+                  call ->
+                      call.returns(NumberFunctions.unify(call))
+                          .rows(row -> entries(entryParts(row, 0), entryParts(row, 1)))),
           define("map_keys(MAP)", "The keys, as an array.")
               .bind(call -> project(call, mapType(call).entry(), 0)),
           define("map_values(MAP)", "The values, as an array.")
@@ -145,6 +151,13 @@ final class NestedFunctions {
     }
     return IntStream.range(0, keys.size())
         .mapToObj(i -> Arrays.asList(keys.get(i), values.get(i)))
+        .toList();
+  }
+
+  private static List<?> entryParts(Row maps, int part) {
+    return maps.getAll().stream()
+        .flatMap(map -> ((List<?>) map).stream())
+        .map(entry -> ((List<?>) entry).get(part))
         .toList();
   }
 

@@ -11,8 +11,8 @@ import dev.coppice.planner.function.CallSite;
 import dev.coppice.planner.function.Row;
 import dev.coppice.planner.function.ScalarFunction;
 import dev.coppice.planner.function.cast.CommonTypes;
-import dev.coppice.storage.type.Boxed;
 import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.vector.VectorOrder;
 import java.math.RoundingMode;
 import java.util.List;
 
@@ -95,7 +95,7 @@ final class NumberFunctions {
               int best = 0;
               for (int i = 1; i < row.count(); i++) {
                 if (!row.isNull(i)
-                    && (row.isNull(best) || compare(row, i, best, type) * sign > 0)) {
+                    && (row.isNull(best) || Integer.signum(compare(row, i, best)) * sign > 0)) {
                   best = i;
                 }
               }
@@ -103,12 +103,9 @@ final class NumberFunctions {
             });
   }
 
-  private static int compare(Row row, int left, int right, DataType type) {
-    return switch (type.layout()) {
-      case LONG -> Long.compare(row.getLong(left), row.getLong(right));
-      case DOUBLE -> Boxed.compareDoubles(row.getDouble(left), row.getDouble(right));
-      default -> Boxed.compare(row.getBoxed(left), row.getBoxed(right));
-    };
+  private static int compare(Row row, int left, int right) {
+    return VectorOrder.compare(
+        row.flat(left), row.position(left), row.flat(right), row.position(right));
   }
 
   private static ScalarFunction replaceNan(CallSite call) {

@@ -5,7 +5,6 @@ import static dev.coppice.planner.function.library.Definition.define;
 import dev.coppice.planner.function.CallSite;
 import dev.coppice.planner.function.Row;
 import dev.coppice.planner.function.ScalarFunction;
-import dev.coppice.planner.function.value.JsonPath;
 import dev.coppice.planner.function.value.LikePattern;
 import dev.coppice.planner.function.value.Utf8;
 import dev.coppice.storage.error.SqlState;
@@ -22,7 +21,7 @@ import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
 
-/** LIKE, Java's regular expressions, and paths into JSON. */
+/** LIKE, and Java's regular expressions. */
 final class PatternFunctions {
   private static final ArrayType TEXTS = new ArrayType(SimpleType.STRING);
 
@@ -93,15 +92,7 @@ final class PatternFunctions {
                       matching(
                           call.returns(TEXTS),
                           (row, matcher) ->
-                              split(row.getString(0), matcher.pattern(), row.getInt(2, 0)))),
-          define(
-                  "get_json_object(STRING json, STRING path) -> STRING",
-                  "What a path such as `$.a[0].b` leads to, or NULL.")
-              .bind(
-                  call -> {
-                    Prepared<JsonPath> path = Prepared.of(call, 1, JsonPath::new);
-                    return call.rows(row -> path.get(row).extract(row.getString(0)));
-                  }));
+                              split(row.getString(0), matcher.pattern(), row.getInt(2, 0)))));
 
   private interface MatcherBody {
     @Nullable Object apply(Row row, Matcher matcher);

@@ -89,8 +89,19 @@ final class StringFunctions {
               .bind(call -> search(call, Utf8::startsWith)),
           define("endswith(TEXT, TEXT suffix) -> BOOLEAN", "Whether a text ends with another.")
               .bind(call -> search(call, Utf8::endsWith)),
-          define("instr(STRING, STRING part) -> INT", "The position of a part, or 0.")
-              .rows(row -> Texts.position(row.getBytes(0), row.getBytes(1), 1)),
+          define(
+                  "instr(STRING, STRING part, [INT start], [INT occurrence]) -> INT",
+                  "The position of a part, or 0. A negative start searches backwards.")
+              .bind(
+                  call ->
+                      call.mayFailIf(call.count() > 3)
+                          .rows(
+                              row ->
+                                  Texts.occurrence(
+                                      row.getString(0),
+                                      row.getString(1),
+                                      row.getInt(2, 1),
+                                      row.getInt(3, 1)))),
           define(
                   "position|locate(STRING part, STRING, [INT start]) -> INT",
                   "The position of a part, or 0.")
@@ -143,6 +154,10 @@ final class StringFunctions {
               .rows(row -> row.getString(0).codePoints().findFirst().orElse(0)),
           define("chr|char(BIGINT code) -> STRING", "The character with a code, modulo 256.")
               .rows(row -> row.getLong(0) < 0 ? "" : Character.toString(row.getInt(0) & 0xFF)),
+          define(
+                  "format_string|printf(STRING format, [ANY...]) -> STRING",
+                  "Formats as Java's `String.format` does.")
+              .bind(Printf::bind),
           define("levenshtein(STRING, STRING) -> INT", "The edit distance.")
               .rows(row -> Suggestions.editDistance(row.getString(0), row.getString(1))),
           define("format_number(NUMBER, INT digits) -> STRING", "Prints as `1,234.50`.")

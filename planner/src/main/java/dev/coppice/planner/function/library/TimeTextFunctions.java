@@ -6,6 +6,7 @@ import static dev.coppice.storage.type.SimpleType.STRING;
 import static dev.coppice.storage.type.SimpleType.TIMESTAMP;
 import static dev.coppice.storage.type.SimpleType.TIMESTAMP_NTZ;
 
+import dev.coppice.planner.function.Body;
 import dev.coppice.planner.function.CallSite;
 import dev.coppice.planner.function.ScalarFunction;
 import dev.coppice.planner.function.cast.Casts;
@@ -75,6 +76,8 @@ final class TimeTextFunctions {
     }
     Prepared<DateTimePattern> pattern =
         Prepared.of(call.takes(0, STRING), 1, DateTimePattern::forParsing);
+    // A bad pattern stays an error even where bad text gives NULL.
+    ScalarFunction failingByPattern = call.body(Body.IDENTITY);
     ScalarFunction parse =
         call.mayFail()
             .rows(
@@ -86,7 +89,7 @@ final class TimeTextFunctions {
                       Micros.of(pattern.get(row).parse(row.getString(0), zone.id()).toInstant());
                   return type == DATE ? zone.toDate(instant) : instant;
                 });
-    return orNull ? parse.orNull() : parse;
+    return orNull ? failingByPattern.withBody(parse.orNull().body()) : parse;
   }
 
   private static ScalarFunction toSeconds(CallSite call) {

@@ -10,13 +10,14 @@ import java.io.IOException;
 import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A path such as {@code $.orders[0].id}, with at most one {@code [*]}. */
 public final class JsonPath {
-  private static final JsonFactory JSON =
+  static final JsonFactory JSON =
       JsonFactory.builder()
           .enable(
               JsonReadFeature.ALLOW_SINGLE_QUOTES, JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS)
@@ -67,6 +68,33 @@ public final class JsonPath {
       return "[" + String.join(",", matches) + "]";
     }
     return matches.isEmpty() ? null : matches.get(0);
+  }
+
+  /** Returns null unless the document is an array. */
+  public static @Nullable Integer arrayLength(String document) {
+    List<String> members = members(document, JsonToken.START_ARRAY);
+    return members == null ? null : members.size();
+  }
+
+  /** Returns null unless the document is an object. */
+  public static @Nullable List<String> objectKeys(String document) {
+    return members(document, JsonToken.START_OBJECT);
+  }
+
+  private static @Nullable List<String> members(String document, JsonToken opening) {
+    try (JsonParser parser = JSON.createParser(document)) {
+      if (parser.nextToken() != opening) {
+        return null;
+      }
+      List<String> names = new ArrayList<>();
+      while (!parser.nextValue().isStructEnd()) {
+        names.add(Objects.requireNonNullElse(parser.currentName(), ""));
+        parser.skipChildren();
+      }
+      return names;
+    } catch (IOException malformed) {
+      return null;
+    }
   }
 
   private void collect(JsonParser parser, int depth, List<String> matches) throws IOException {

@@ -64,6 +64,28 @@ public final class Texts {
     return found < 0 ? 0 : Utf8.countCharacters(text, 0, found) + 1;
   }
 
+  /** Returns the position of the nth occurrence, or 0. A negative start searches backwards. */
+  public static int occurrence(String text, String part, int start, int nth) {
+    if (nth < 1) {
+      throw SqlState.BAD_ARGUMENT.error("Occurrences count from 1, not from %d", nth);
+    }
+    if (start == 0 || part.isEmpty()) {
+      return start == 0 ? 0 : 1;
+    }
+    int skipped = start > 0 ? start - 1 : count(text) + start;
+    if (skipped < 0) {
+      return 0;
+    }
+    int at = prefix(text, skipped).length() - Integer.signum(start);
+    for (int left = nth; left > 0; left--) {
+      at = start > 0 ? text.indexOf(part, at + 1) : text.lastIndexOf(part, at - 1);
+      if (at < 0) {
+        return 0;
+      }
+    }
+    return text.codePointCount(0, at) + 1;
+  }
+
   /** Drops the characters of {@code from} that have no counterpart in {@code to}. */
   public static String translate(String text, String from, String to) {
     int[] replacements = to.codePoints().toArray();
