@@ -111,12 +111,12 @@ final class Explanation {
   private static String pruning(ScanReport scan) {
     return String.format(
         Locale.ROOT,
-        "partitions total=%d, static=%d, dynamic=%d, read=%d; files read=%s of %d",
-        scan.partitionsTotal(),
-        scan.partitionsPrunedStatic(),
-        scan.partitionsPrunedDynamic(),
+        "partitions total=%s, static=%s, dynamic=%s, read=%d; files read=%s of %s",
+        Objects.toString(scan.partitionsTotal(), "?"),
+        Objects.toString(scan.partitionsPrunedStatic(), "?"),
+        Objects.toString(scan.partitionsPrunedDynamic(), "?"),
         scan.partitionsRead(),
         Objects.toString(scan.filesRead(), "?"),
-        scan.filesTotal());
+        Objects.toString(scan.filesTotal(), "?"));
   }
 }

@@ -14,6 +14,7 @@ import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.syntax.QualifiedName;
 import dev.coppice.planner.syntax.Query;
 import dev.coppice.planner.tree.Lists;
+import dev.coppice.storage.catalog.KeyHint;
 import dev.coppice.storage.catalog.Table;
 import dev.coppice.storage.catalog.TableName;
 import dev.coppice.storage.error.Cancellation;
@@ -45,6 +46,7 @@ final class QueryCompiler implements Namespace {
   private final Ids ids = new Ids();
   private final Expressions expressions;
   private final Map<TableName, Table> tables = new LinkedHashMap<>();
+  private Function<String, KeyHint> hints = table -> KeyHint.NONE;
   private boolean usesWarehouse;
   private boolean usesSystem;
 
@@ -63,8 +65,10 @@ final class QueryCompiler implements Namespace {
 
   AnalyzedQuery analyze(Query query, List<Argument> arguments) {
     List<Literal> values = Lists.map(arguments, Argument::value);
+    hints = hintsFrom(query, values);
     if (Lists.any(arguments, argument -> argument.value() != argument.withoutZone())) {
-      List<DataType> places = describe(query, arguments.size()).parameterTypes();
+      List<DataType> places =
+          withFreshColumns(analyzer -> analyzer.describe(query, arguments.size())).parameterTypes();
       for (int i = 0; i < values.size(); i++) {
         values.set(i, arguments.get(i).valueFor(places.get(i)));
       }
@@ -73,11 +77,18 @@ final class QueryCompiler implements Namespace {
   }
 
   AnalyzedQuery describe(Query query, int parameterCount) {
+    hints = hintsFrom(query, List.of());
     return withFreshColumns(analyzer -> analyzer.describe(query, parameterCount));
   }
 
   List<ResultColumn> describe(View view) {
+    hints = hintsFrom(view.definition().query(), List.of());
     return withFreshColumns(analyzer -> analyzer.describe(view));
+  }
+
+  private Function<String, KeyHint> hintsFrom(Query query, List<Literal> values) {
+    return table ->
+        keys -> new KeyConditions(query, table, state).filter(keys, values, expressions);
   }
 
   PlannedQuery plan(Plan analyzed) {
@@ -172,7 +183,9 @@ final class QueryCompiler implements Namespace {
       table =
           (refresh
                   ? refresh(new TableName(schema, name.name()))
-                  : state.catalog().find(schema, name.name(), cancellation))
+                  : state
+                      .catalog()
+                      .find(schema, name.name(), hints.apply(name.name()), cancellation))
               .orElse(null);
     }
     if (table == null) {

@@ -22,7 +22,6 @@ import dev.coppice.system.QueryFacts.State;
 import dev.coppice.system.QueryLog;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -260,11 +259,7 @@ final class QueryRun implements Result {
     double done = 0;
     double total = 0;
     for (ScanSource scan : running == null ? List.<ScanSource>of() : running.scans()) {
-      ScanReport report = scan.report(ZoneOffset.UTC);
-      double bytes =
-          (double) report.bytesTotal()
-              * report.partitionsRead()
-              / Math.max(1, report.partitionsTotal());
+      double bytes = scan.selectedBytes();
       done += bytes * scan.progress();
       total += bytes;
     }

@@ -27,6 +27,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
@@ -38,6 +39,10 @@ public final class Session implements AutoCloseable {
   private final long id;
   private final Runnable releaseWorkers;
   private final Engines engines = new Engines();
+
+  /** A running query may still use a catalog that SET has replaced, so all stay open. */
+  private final Set<Catalog> catalogs = ConcurrentHashMap.newKeySet();
+
   private volatile SessionState state;
   private volatile OptionalLong lastQueryId = OptionalLong.empty();
 
@@ -45,6 +50,7 @@ public final class Session implements AutoCloseable {
     this.location = location;
     initialSettings = settings;
     Catalog catalog = Catalog.open(location, settings.catalog());
+    catalogs.add(catalog);
     state = new SessionState(settings, catalog, TableName.DEFAULT_SCHEMA, Map.of());
     log = QueryLog.of(catalog.canonicalLocation());
     id = log.newConnectionId();
@@ -176,6 +182,7 @@ public final class Session implements AutoCloseable {
 
   private synchronized void changeSettings(UnaryOperator<Settings> change) {
     state = state.withSettings(change.apply(state.settings()), location);
+    catalogs.add(state.catalog());
   }
 
   private synchronized void store(Namespace.View view) {
@@ -217,6 +224,7 @@ public final class Session implements AutoCloseable {
   /** Lets the worker threads end, if no other session is open. Close the results first. */
   @Override
   public void close() {
+    catalogs.forEach(Catalog::close);
     releaseWorkers.run();
     engines.close();
   }

@@ -55,6 +55,8 @@ public record QueryFacts(
                     shorten(scan.dynamicFilter()),
                     scan.dynamicSource(),
                     shorten(scan.note()),
+                    scan.listRequests(),
+                    scan.readRequests(),
                     List.of(),
                     withDecisions ? scan.decisions() : List::of));
     return new QueryFacts(

@@ -2,6 +2,7 @@ package dev.coppice.exec.scan;
 
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.ScanColumn;
+import dev.coppice.planner.tree.Lists;
 import dev.coppice.storage.parquet.RowGroupReader;
 import dev.coppice.storage.type.Bytes;
 import dev.coppice.storage.type.DataType;
@@ -10,7 +11,6 @@ import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.ConstantVector;
 import dev.coppice.storage.vector.Gatherer;
 import dev.coppice.storage.vector.Vector;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntPredicate;
@@ -38,21 +38,26 @@ final class BatchColumns {
   BatchColumns(Scan scan, int batchSize) {
     columns = scan.columns();
     keys = scan.table().keys();
-    List<Field> fields = new ArrayList<>();
+    List<Field> fields = dataFields(scan);
+    int dataColumns = 0;
     readerColumns = new int[columns.size()];
     gatherers = new Gatherer[columns.size()];
     for (int i = 0; i < readerColumns.length; i++) {
       boolean isData = columns.get(i).source() == ScanColumn.Source.DATA;
-      readerColumns[i] = isData ? fields.size() : -1;
+      readerColumns[i] = isData ? dataColumns++ : -1;
       gatherers[i] = new Gatherer();
-      if (isData) {
-        fields.add(columns.get(i).field());
-      }
     }
     reader = new RowGroupReader(fields, batchSize);
     constants = new ConstantVector[columns.size()];
     loaded = new Vector[columns.size()];
     rows = new int[batchSize];
+  }
+
+  /** Returns the columns that a scan takes from the files. */
+  static List<Field> dataFields(Scan scan) {
+    return Lists.map(
+        Lists.filter(scan.columns(), column -> column.source() == ScanColumn.Source.DATA),
+        ScanColumn::field);
   }
 
   RowGroupReader reader() {

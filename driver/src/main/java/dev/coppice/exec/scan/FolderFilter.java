@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Tests folders against a scan's static and dynamic filters, as far as the keys named so far allow.
  */
-final class FolderFilter implements PartitionFilter {
+public final class FolderFilter implements PartitionFilter {
   /** Stands for a key expression that failed, whose folder is then kept. */
   private static final Object FAILED = new Object();
 
@@ -35,6 +35,13 @@ final class FolderFilter implements PartitionFilter {
    * A column for each of the table's keys, with placeholders for those that the scan doesn't read.
    */
   private final List<Column> keys = new ArrayList<>();
+
+  /** Tests a condition on these keys, which are in the order of the folders' columns. */
+  public FolderFilter(Expression condition, List<Column> keys) {
+    this.condition = condition;
+    this.joins = JoinFilters.NONE;
+    this.keys.addAll(keys);
+  }
 
   FolderFilter(Scan scan, JoinFilters joins) {
     this.condition = scan.partitionFilter();

@@ -27,6 +27,7 @@ final class MorselQueue {
   private final ScanCounters counters;
   private final Cancellation cancellation;
   private final @Nullable TopNSkipper topN;
+  private final @Nullable ReadAhead readAhead;
   private final Iterator<Integer> order;
   private final long fileCount;
   private final Deque<Morsel> ready = new ArrayDeque<>();
@@ -42,11 +43,13 @@ final class MorselQueue {
       Table table,
       List<Partition> partitions,
       @Nullable TopNSkipper topN,
+      @Nullable ReadAhead readAhead,
       ScanCounters counters,
       Cancellation cancellation) {
     this.table = table;
     this.partitions = partitions;
     this.topN = topN;
+    this.readAhead = readAhead;
     this.counters = counters;
     this.cancellation = cancellation;
     this.fileCount = partitions.stream().mapToLong(partition -> partition.files().size()).sum();
@@ -69,6 +72,7 @@ final class MorselQueue {
       if (morsel != null && topN != null && topN.isBeaten(topN.bounds(morsel))) {
         counters.skipped(morsel.partitionIndex(), 1);
       } else if (morsel != null) {
+        lookAhead();
         return new Ticket(handedOut++, morsel);
       }
     }
@@ -95,7 +99,26 @@ final class MorselQueue {
     return fileCount == 0 ? 1 : (double) filesTaken.get() / (double) fileCount;
   }
 
+  /** Says that the queue will be emptied, so that remote footers can all be asked for now. */
+  void expectEveryFooter() {
+    if (readAhead != null) {
+      readAhead.expectEveryFooter();
+    }
+  }
+
+  /** Takes in the footers that have arrived, so that their row groups can be fetched early. */
+  private void lookAhead() {
+    if (readAhead != null) {
+      boolean more = true;
+      while (more && readAhead.offersFooter(ready.size())) {
+        more = readNextFooter();
+      }
+      readAhead.lookAt(ready);
+    }
+  }
+
   private void readAllBestFirst(TopNSkipper skipper) {
+    expectEveryFooter();
     boolean more = true;
     while (more) {
       more = readNextFooter();
@@ -123,7 +146,7 @@ final class MorselQueue {
     }
     DataFile file = files.next();
     filesTaken.incrementAndGet();
-    Footer footer = Footer.of(file);
+    Footer footer = readAhead == null ? Footer.of(file) : readAhead.nextFooter(file);
     table.checkFits(file, footer);
     AtomicBoolean counted = new AtomicBoolean();
     for (int rowGroup = 0; rowGroup < footer.rowGroups(); rowGroup++) {

@@ -14,6 +14,11 @@ final class ScanCounters {
   /** How many files another engine was given to read. What it does with them is unknown. */
   final AtomicLong filesHandedOver = new AtomicLong();
 
+  /** A remote scan's requests, and the bytes that came for row groups, used or not. */
+  final AtomicLong readRequests = new AtomicLong();
+
+  final AtomicLong bytesFetched = new AtomicLong();
+
   private final BitSet partitionsWithSkips = new BitSet();
   private final BitSet partitionsWithReads = new BitSet();
 

@@ -5,6 +5,7 @@ import dev.coppice.planner.expression.Column;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.ScanColumn;
 import dev.coppice.planner.tree.Lists;
+import dev.coppice.storage.io.DataFile;
 import dev.coppice.storage.parquet.RowGroupReader;
 import dev.coppice.storage.predicate.ColumnPredicate;
 import dev.coppice.storage.predicate.Verdict;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ScanReader implements Source.Reader {
   private final MorselQueue queue;
+  private final @Nullable ReadAhead readAhead;
   private final ScanCounters counters;
   private final BatchColumns columns;
   private final RowGroupReader reader;
@@ -30,13 +32,21 @@ final class ScanReader implements Source.Reader {
   private final boolean givesRowCounts;
   private final int[] selected;
   private @Nullable Morsel morsel;
+  private ReadAhead.@Nullable Fetch fetch;
+  private long bytesBeforeFetch;
   private long bytesCounted;
   private long pagesCounted;
   private boolean rowGroupCounted;
 
   ScanReader(
-      Scan scan, List<RowTest> tests, MorselQueue queue, ScanCounters counters, int batchSize) {
+      Scan scan,
+      List<RowTest> tests,
+      MorselQueue queue,
+      @Nullable ReadAhead readAhead,
+      ScanCounters counters,
+      int batchSize) {
     this.queue = queue;
+    this.readAhead = readAhead;
     this.counters = counters;
     columns = new BatchColumns(scan, batchSize);
     reader = columns.reader();
@@ -53,6 +63,7 @@ final class ScanReader implements Source.Reader {
 
   @Override
   public long nextMorsel() {
+    finishFetch();
     MorselQueue.Ticket ticket = queue.take();
     if (ticket == null) {
       close();
@@ -95,10 +106,28 @@ final class ScanReader implements Source.Reader {
 
   @Override
   public void close() {
+    finishFetch();
     reader.close();
   }
 
+  private DataFile startFetch(Morsel next) {
+    if (readAhead == null) {
+      return next.file();
+    }
+    fetch = readAhead.claim(next);
+    bytesBeforeFetch = reader.bytesRead();
+    return fetch.file();
+  }
+
+  private void finishFetch() {
+    if (readAhead != null && fetch != null) {
+      readAhead.finish(fetch, reader.bytesRead() - bytesBeforeFetch);
+      fetch = null;
+    }
+  }
+
   private boolean open(Morsel next) {
+    DataFile file = startFetch(next);
     List<ColumnPredicate> undecided = new ArrayList<>();
     for (RowFilter filter : filters) {
       ColumnPredicate predicate = filter.test().statistics().apply(next.partition());
@@ -113,8 +142,7 @@ final class ScanReader implements Source.Reader {
     }
     filters.sort(RowFilter.ORDER);
     return givesRowCounts
-        || reader.open(
-            next.file(), next.footer(), next.rowGroup(), new ColumnPredicate.AllOf(undecided));
+        || reader.open(file, next.footer(), next.rowGroup(), new ColumnPredicate.AllOf(undecided));
   }
 
   private void count(Morsel current, int rows) {

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param keys the names of the table's keys
  * @param filesRead null, like the four counts after it, when another engine does the reading
+ * @param partitionsTotal null, like all that depends on it, while some folders are unlisted
+ * @param listRequests null, like {@code readRequests}, for local files
  * @param decisions lists what became of each partition, in key order; it keeps the table's listing
  *     alive
  */
@@ -17,21 +19,23 @@ public record ScanReport(
     int scanId,
     TableName table,
     List<String> keys,
-    long partitionsTotal,
-    long partitionsPrunedStatic,
-    long partitionsPrunedDynamic,
+    @Nullable Long partitionsTotal,
+    @Nullable Long partitionsPrunedStatic,
+    @Nullable Long partitionsPrunedDynamic,
     long partitionsRead,
-    long filesTotal,
+    @Nullable Long filesTotal,
     @Nullable Long filesRead,
     @Nullable Long rowGroupsRead,
     @Nullable Long rowGroupsSkipped,
     @Nullable Long rowsRead,
     @Nullable Long bytesRead,
-    long bytesTotal,
+    @Nullable Long bytesTotal,
     @Nullable String staticFilter,
     @Nullable String dynamicFilter,
     @Nullable String dynamicSource,
     @Nullable String note,
+    @Nullable Long listRequests,
+    @Nullable Long readRequests,
     List<String> warnings,
     Supplier<List<PartitionDecision>> decisions) {
   /** What became of a partition. */

@@ -31,6 +31,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Works out what became of a scan's partitions, and why. */
 record ScanReporter(Scan scan, Table.Selection selection, ScanCounters counters) {
+  private static final Long NONE = 0L;
+
   ScanReport report(ZoneId zone) {
     Listing listing = selection.listing();
     ExpressionText text = new ExpressionText(zone, false);
@@ -45,29 +47,35 @@ record ScanReporter(Scan scan, Table.Selection selection, ScanCounters counters)
         scan.id(),
         scan.table().name(),
         Lists.map(scan.table().keys(), Field::name),
-        total,
-        total - admitted,
-        admitted - read,
+        ifListed(total),
+        ifListed(total - admitted),
+        dynamic.isEmpty() ? NONE : ifListed(admitted - read),
         read,
-        listing.fileCount(),
+        ifListed(listing.fileCount()),
         ifKnown(counters.filesRead),
         ifKnown(counters.rowGroupsRead),
         ifKnown(counters.rowGroupsSkipped),
         ifKnown(counters.rowsRead),
-        ifKnown(counters.bytesRead),
-        listing.bytes(),
+        ifKnown(listing.isRemote() ? counters.bytesFetched : counters.bytesRead),
+        ifListed(listing.bytes()),
         staticFilter(text),
         dynamic.isEmpty()
             ? null
             : dynamic.stream().map(filter -> dynamicFilter(filter, text)).collect(joining(" AND ")),
         dynamicSource(),
         note(),
+        listing.isRemote() ? selection.foldersListed() : null,
+        listing.isRemote() ? ifKnown(counters.readRequests) : null,
         listing.warnings(),
         this::decisions);
   }
 
   private @Nullable Long ifKnown(AtomicLong counter) {
     return counters.filesHandedOver.get() > 0 ? null : counter.get();
+  }
+
+  private @Nullable Long ifListed(long total) {
+    return selection.listing().isComplete() ? total : null;
   }
 
   private @Nullable String staticFilter(ExpressionText text) {

@@ -25,6 +25,7 @@ public final class ScanSource implements Source {
   private final ScanCounters counters = new ScanCounters();
   private volatile Table.@Nullable Selection selection;
   private volatile @Nullable MorselQueue queue;
+  private volatile @Nullable ReadAhead readAhead;
   private volatile List<RowTest> tests = List.of();
 
   public ScanSource(
@@ -45,14 +46,21 @@ public final class ScanSource implements Source {
 
   /** Reports the work so far. It may be called at any time, from any thread. */
   public ScanReport report(ZoneId zone) {
+    return new ScanReporter(scan, selected(), counters).report(zone);
+  }
+
+  /** Returns the size of the partitions that have survived pruning so far. */
+  public long selectedBytes() {
+    return selected().partitions().stream().mapToLong(Partition::bytes).sum();
+  }
+
+  private Table.Selection selected() {
     Table.Selection selected = selection;
-    if (selected == null) {
-      Listing listing = scan.table().listing();
-      selected =
-          new Table.Selection(
-              listing.partitions(new FolderFilter(scan, JoinFilters.NONE)), listing);
-    }
-    return new ScanReporter(scan, selected, counters).report(zone);
+    Listing listing = scan.table().listing();
+    return selected != null
+        ? selected
+        : new Table.Selection(
+            listing.partitions(new FolderFilter(scan, JoinFilters.NONE)), listing);
   }
 
   /** Returns the share of the admitted files that workers have taken, from 0 to 1. */
@@ -82,13 +90,13 @@ public final class ScanSource implements Source {
     }
     selection = selected;
     tests = RowTest.of(scan, joins, settings.codegen());
+    TopNSkipper topN = TopNSkipper.of(scan, inputs);
+    if (selected.listing().isRemote()) {
+      readAhead = new ReadAhead(scan, selected.partitions(), tests, topN, counters, cancellation);
+    }
     queue =
         new MorselQueue(
-            scan.table(),
-            selected.partitions(),
-            TopNSkipper.of(scan, inputs),
-            counters,
-            cancellation);
+            scan.table(), selected.partitions(), topN, readAhead, counters, cancellation);
   }
 
   /**
@@ -103,13 +111,23 @@ public final class ScanSource implements Source {
 
   @Override
   public Reader newReader() {
-    return new ScanReader(scan, tests, requireNonNull(queue), counters, settings.batchSize());
+    return new ScanReader(
+        scan, tests, requireNonNull(queue), readAhead, counters, settings.batchSize());
+  }
+
+  @Override
+  public void close() {
+    ReadAhead started = readAhead;
+    if (started != null) {
+      started.stop();
+    }
   }
 
   /** Prunes without reading any page, and lists the files that another engine has to read. */
   public List<WantedFile> handOver() {
     start();
     MorselQueue morsels = requireNonNull(queue);
+    morsels.expectEveryFooter();
     List<WantedFile> files = new ArrayList<>();
     for (MorselQueue.Ticket ticket = morsels.take(); ticket != null; ticket = morsels.take()) {
       Morsel morsel = ticket.morsel();
@@ -126,6 +144,9 @@ public final class ScanSource implements Source {
 
   /** Adds up the files that a scan's own filters leave, as they were last listed. */
   public static long admittedBytes(Scan scan) {
+    if (!scan.table().listing().isComplete()) {
+      return scan.table().listing().bytes();
+    }
     return scan.table().listing().partitions(new FolderFilter(scan, JoinFilters.NONE)).stream()
         .mapToLong(Partition::bytes)
         .sum();

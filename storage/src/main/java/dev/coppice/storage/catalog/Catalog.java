@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -45,11 +46,14 @@ public final class Catalog {
     Set<String> schemas = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     schemas.add(DEFAULT_SCHEMA);
     Survey top = surveyTop(Cancellation.NEVER);
-    for (Entry entry : top == null ? List.<Entry>of() : top.members()) {
-      if (asSchema(entry, Cancellation.NEVER) != null) {
-        schemas.add(Member.schemaName(entry));
-      }
-    }
+    surveyEach(
+        top == null ? List.of() : top.members(),
+        (entry, schema) -> {
+          if (schema != null) {
+            schemas.add(Member.schemaName(entry));
+          }
+        },
+        Cancellation.NEVER);
     return List.copyOf(schemas);
   }
 
@@ -66,14 +70,25 @@ public final class Catalog {
 
   /** Finds a table by names in any case, listing it the first time. Fails if it is broken. */
   public Optional<Table> find(String schema, String table, Cancellation cancellation) {
+    return find(schema, table, KeyHint.NONE, cancellation);
+  }
+
+  /** Finds a table for a query that is known to want only some of its folders. */
+  public Optional<Table> find(
+      String schema, String table, KeyHint hint, Cancellation cancellation) {
     return member(schema, table, cancellation)
-        .map(found -> SharedTable.of(found.entry(), options).find(view(found), cancellation));
+        .map(found -> SharedTable.of(found.entry(), options).find(view(found), hint, cancellation));
   }
 
   /** Like {@link #find}, but rechecks every folder of the table first. */
   public Optional<Table> refresh(String schema, String table, Cancellation cancellation) {
     return member(schema, table, cancellation)
         .map(found -> SharedTable.of(found.entry(), options).refresh(view(found), cancellation));
+  }
+
+  /** Lets a remote file system and its threads go, unless another catalog uses it. */
+  public void close() {
+    location.release().run();
   }
 
   private TableView view(Member member) {
@@ -102,26 +117,44 @@ public final class Catalog {
           : List.of();
     }
     List<Member> found = new ArrayList<>();
-    for (Entry entry : top.members()) {
-      String schemaName = Member.schemaName(entry);
-      boolean wantedAsTable = wantsDefault && wantedTable.test(entry);
-      boolean wantedAsSchema = wantedSchema.test(schemaName);
-      Survey schema = wantedAsTable || wantedAsSchema ? asSchema(entry, cancellation) : null;
-      if (schema == null && wantedAsTable) {
-        found.add(Member.of(DEFAULT_SCHEMA, entry));
-      } else if (schema != null && wantedAsSchema) {
-        String name = schemaName.equalsIgnoreCase(DEFAULT_SCHEMA) ? DEFAULT_SCHEMA : schemaName;
-        schema.members().stream()
-            .filter(wantedTable)
-            .forEach(table -> found.add(Member.of(name, table)));
-      }
-    }
+    Predicate<Entry> wantedAsTable = entry -> wantsDefault && wantedTable.test(entry);
+    Predicate<Entry> wantedAsSchema = entry -> wantedSchema.test(Member.schemaName(entry));
+    surveyEach(
+        top.members().stream().filter(wantedAsTable.or(wantedAsSchema)).toList(),
+        (entry, schema) -> {
+          if (schema == null && wantedAsTable.test(entry)) {
+            found.add(Member.of(DEFAULT_SCHEMA, entry));
+          } else if (schema != null && wantedAsSchema.test(entry)) {
+            String stored = Member.schemaName(entry);
+            String name = stored.equalsIgnoreCase(DEFAULT_SCHEMA) ? DEFAULT_SCHEMA : stored;
+            schema.members().stream()
+                .filter(wantedTable)
+                .forEach(table -> found.add(Member.of(name, table)));
+          }
+        },
+        cancellation);
     return found;
+  }
+
+  /** Gives each entry with its survey if it is a schema, and otherwise with null. */
+  private void surveyEach(
+      List<Entry> entries,
+      BiConsumer<Entry, @Nullable Survey> receiver,
+      Cancellation cancellation) {
+    location
+        .entry()
+        .requests()
+        .<Entry, @Nullable Survey>forEach(
+            entries, entry -> asSchema(entry, cancellation), receiver, cancellation);
   }
 
   /** Returns null if the location is itself one table. */
   private @Nullable Survey surveyTop(Cancellation cancellation) {
-    Survey top = Survey.of(location.entry(), options, cancellation);
+    Entry entry = location.entry();
+    Survey top =
+        entry
+            .requests()
+            .<@Nullable Survey>call(() -> Survey.of(entry, options, cancellation), cancellation);
     if (top == null && !(location.entry().recheck() instanceof StoredFile)) {
       throw SqlState.UNREADABLE_TABLE.error("%s no longer exists", location.entry().location());
     }

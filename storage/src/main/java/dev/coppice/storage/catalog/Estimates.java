@@ -3,11 +3,11 @@ package dev.coppice.storage.catalog;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.io.StoredFile;
 import dev.coppice.storage.parquet.Footer;
-import dev.coppice.storage.partition.KeyColumn;
 import dev.coppice.storage.predicate.Bounds;
 import dev.coppice.storage.predicate.ColumnPath;
 import dev.coppice.storage.type.Boxed;
 import dev.coppice.storage.type.Field;
+import java.util.Collection;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.TreeSet;
@@ -34,9 +34,9 @@ final class Estimates {
   }
 
   /** Folders give a key's figures exactly. */
-  static ColumnEstimate ofKey(KeyColumn key) {
+  static ColumnEstimate ofKey(Collection<Object> folderValues) {
     TreeSet<Object> values = new TreeSet<>(Boxed::compare);
-    values.addAll(key.values());
+    values.addAll(folderValues);
     return values.isEmpty()
         ? new ColumnEstimate(null, null, OptionalLong.of(0))
         : new ColumnEstimate(values.first(), values.last(), OptionalLong.of(values.size()));

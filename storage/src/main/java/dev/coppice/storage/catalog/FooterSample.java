@@ -4,6 +4,7 @@ import dev.coppice.storage.error.Cancellation;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.SqlState;
 import dev.coppice.storage.io.DataFile;
+import dev.coppice.storage.io.Requests;
 import dev.coppice.storage.io.StoredFile;
 import dev.coppice.storage.parquet.Footer;
 import dev.coppice.storage.type.StructType;
@@ -27,13 +28,15 @@ final class FooterSample {
 
   /** Passes over unreadable footers, but fails if that leaves nothing to go by. */
   FooterSample(List<StoredFile> files, boolean all, Cancellation cancellation) {
-    for (StoredFile file : all ? files : pick(files)) {
-      cancellation.check();
-      // The listing of a pruned branch may be old, and the file rewritten since.
-      if (!add(file) && file.recheck() instanceof StoredFile now && now != file) {
-        add(now);
-      }
-    }
+    Requests requests = files.isEmpty() ? Requests.LOCAL : files.get(0).requests();
+    requests.forEach(
+        all ? files : pick(files),
+        file -> {
+          cancellation.check();
+          return readLatest(file);
+        },
+        (file, attempt) -> add(attempt),
+        cancellation);
     if (readable.isEmpty() && firstFailure != null) {
       throw firstFailure;
     }
@@ -58,25 +61,41 @@ final class FooterSample {
     return bytes == 0 ? 0 : rows * ((double) totalBytes / bytes);
   }
 
-  private boolean add(StoredFile file) {
-    Footer footer;
+  private record Attempt(
+      StoredFile file, @Nullable Footer footer, @Nullable CoppiceException failure) {}
+
+  /** The listing of a pruned branch may be old, and the file rewritten since. */
+  private static Attempt readLatest(StoredFile file) {
+    Attempt attempt = read(file);
+    return attempt.footer() == null && file.recheck() instanceof StoredFile now && now != file
+        ? read(now)
+        : attempt;
+  }
+
+  private static Attempt read(StoredFile file) {
     try {
-      footer = Footer.of(file);
+      return new Attempt(file, Footer.of(file), null);
     } catch (CoppiceException e) {
       if (e.state() == SqlState.CANCELLED) {
         throw e;
       }
-      firstFailure = firstFailure == null ? e : firstFailure;
-      return false;
+      return new Attempt(file, null, e);
+    }
+  }
+
+  private void add(Attempt attempt) {
+    Footer footer = attempt.footer();
+    if (footer == null) {
+      firstFailure = firstFailure == null ? attempt.failure() : firstFailure;
+      return;
     }
     if (footer.schema() != lastSchema) {
       lastSchema = footer.schema();
-      schemas.putIfAbsent(lastSchema, file);
+      schemas.putIfAbsent(lastSchema, attempt.file());
     }
-    readable.add(file);
+    readable.add(attempt.file());
     rows += footer.rows();
-    bytes += file.size();
-    return true;
+    bytes += attempt.file().size();
   }
 
   /** Picks the first, the last, the newest and an even spread, in their order. */

@@ -6,6 +6,8 @@ import dev.coppice.storage.error.Cancellation;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.SqlState;
 import dev.coppice.storage.io.Entry;
+import dev.coppice.storage.partition.KeyColumn;
+import dev.coppice.storage.partition.PartitionFilter;
 import dev.coppice.storage.partition.PartitionTree;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -54,13 +56,32 @@ final class SharedTable {
   }
 
   /** Returns the table after a look at its own folder, or null if it is gone. */
-  @Nullable TableVersion find(TableView view, Cancellation cancellation) {
+  @Nullable TableVersion find(TableView view, KeyHint hint, Cancellation cancellation) {
     PartitionTree before = tree.get();
     if (before == null) {
-      return refresh(view, cancellation);
+      return view.declaredTypes().isEmpty()
+          ? refresh(view, cancellation)
+          : findLazily(view, hint, cancellation);
     }
-    PartitionTree now = before.recheckTop(cancellation);
+    TableVersion known = version(view);
+    boolean lazily = known == null ? !before.isComplete() : known.listsLazily();
+    PartitionTree now = before.recheckTop(lazily, cancellation);
     return now == null ? null : describe(view, before, now, cancellation);
+  }
+
+  /** One partition shows whether the declared keys are all of them, and gives a first schema. */
+  private @Nullable TableVersion findLazily(
+      TableView view, KeyHint hint, Cancellation cancellation) {
+    List<KeyColumn> keys = view.declaredKeys();
+    PartitionFilter filter = hint.filterFor(keys.stream().map(KeyColumn::field).toList());
+    PartitionTree path = PartitionTree.listOnePath(entry, keys, filter, cancellation);
+    if (path == null) {
+      return null;
+    }
+    if (tree.compareAndSet(null, path)) {
+      CACHE.put(place, this);
+    }
+    return describe(view, path, path, cancellation);
   }
 
   /** Returns the table after a look at everything in it, or null if it is gone. */
@@ -97,16 +118,25 @@ final class SharedTable {
       return known;
     }
     try {
-      TableVersion version = new TableVersion(this, view, now, known, cancellation);
-      if (known == null || version.hasColumnsOf(known)) {
-        return remember(version);
+      if (now.isComplete() || view.declaresAll(now.keys())) {
+        TableVersion version = new TableVersion(this, view, now, known, cancellation);
+        if (known == null || version.hasColumnsOf(known)) {
+          return remember(version);
+        }
+        PartitionTree fresh = version.listsLazily() ? now.recheckListed(cancellation) : null;
+        if (fresh != null && view.declaresAll(fresh.keys())) {
+          tree.set(fresh);
+          return remember(
+              fresh == now ? version : new TableVersion(this, view, fresh, known, cancellation));
+        }
       }
     } catch (CoppiceException e) {
       if (e.state() == SqlState.CANCELLED) {
         throw e;
       }
     }
-    // New columns or a conflict may only come from mixing new branches with old ones.
+    // New columns or a conflict may only come from mixing new branches with old ones, and
+    // a key that is not declared takes its type from every folder.
     return refresh(view, cancellation);
   }
 

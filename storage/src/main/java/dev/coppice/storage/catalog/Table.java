@@ -42,6 +42,14 @@ public interface Table {
    */
   void checkFits(DataFile file, Footer footer);
 
-  /** The partitions that a walk admitted, as they are now, and the whole listing after the walk. */
-  record Selection(List<Partition> partitions, Listing listing) {}
+  /**
+   * The partitions that a walk admitted, as they are now, the whole listing after the walk, and how
+   * many folders it listed.
+   */
+  record Selection(List<Partition> partitions, Listing listing, long foldersListed) {
+    /** Takes partitions that needed no walk. */
+    public Selection(List<Partition> partitions, Listing listing) {
+      this(partitions, listing, 0);
+    }
+  }
 }

@@ -33,6 +33,7 @@ final class TableVersion implements Table {
   private final Listing listing;
   private final List<StoredFile> sampledFiles;
   private final boolean passedOverFooters;
+  private final boolean listsLazily;
   private final double estimatedRows;
   private final Map<String, ColumnEstimate> estimates = new ConcurrentHashMap<>();
 
@@ -47,6 +48,7 @@ final class TableVersion implements Table {
     this.view = view;
     this.tree = tree;
     List<KeyTexts> texts = tree.keys();
+    this.listsLazily = view.declaresAll(texts);
     List<StoredFile> files = tree.files();
     FooterSample sample = new FooterSample(files, view.options().mergeAllSchemas(), cancellation);
     List<String> warnings = new ArrayList<>();
@@ -94,6 +96,11 @@ final class TableVersion implements Table {
     return passedOverFooters;
   }
 
+  /** Whether the keys are all declared, so that folders can wait until a query needs them. */
+  boolean listsLazily() {
+    return listsLazily;
+  }
+
   boolean hasColumnsOf(TableVersion other) {
     return this == other || (keys.equals(other.keys) && dataColumns().equals(other.dataColumns()));
   }
@@ -121,7 +128,7 @@ final class TableVersion implements Table {
   @Override
   public Selection select(PartitionFilter filter, Cancellation cancellation) {
     PartitionTree before = requireNonNull(shared.tree());
-    PartitionTree.Walked walked = before.recheck(keyColumns, filter, cancellation);
+    PartitionTree.Walked walked = before.recheck(keyColumns, filter, listsLazily, cancellation);
     TableVersion now =
         walked == null ? null : shared.describe(view, before, walked.tree(), cancellation);
     if (walked == null || now == null || !now.hasColumnsOf(this)) {
@@ -130,7 +137,9 @@ final class TableVersion implements Table {
     // After a change, the newer version knows values, and maybe folders, that the walk did not.
     boolean unchanged = now.tree == tree && walked.tree() == tree;
     return new Selection(
-        unchanged ? walked.partitions() : now.listing.partitions(filter), now.listing);
+        unchanged ? walked.partitions() : now.listing.partitions(filter),
+        now.listing,
+        walked.listings());
   }
 
   @Override
@@ -146,7 +155,8 @@ final class TableVersion implements Table {
   private ColumnEstimate guess(String column) {
     int key = new StructType(keys).indexOf(column);
     if (key >= 0) {
-      return Estimates.ofKey(keyColumns.get(key));
+      KeyColumn found = keyColumns.get(key);
+      return Estimates.ofKey(tree.isComplete() ? found.values() : tree.valuesInNames(found));
     }
     int position = new StructType(dataColumns()).indexOf(column);
     return position < 0

@@ -1,9 +1,13 @@
 package dev.coppice.storage.catalog;
 
+import dev.coppice.storage.partition.KeyColumn;
+import dev.coppice.storage.partition.KeyTexts;
 import dev.coppice.storage.type.DataType;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** A table's name and one connection's settings: all that its columns depend on but its files. */
@@ -25,5 +29,21 @@ record TableView(TableName name, CatalogOptions options) {
               });
     }
     return types;
+  }
+
+  /** Whether there are keys, and no folder has to be seen to know their types. */
+  boolean declaresAll(List<KeyTexts> keys) {
+    Map<String, DataType> declared = declaredTypes();
+    return !keys.isEmpty() && keys.stream().allMatch(key -> declared.containsKey(key.name()));
+  }
+
+  /** Returns the declared keys, in no particular order. */
+  List<KeyColumn> declaredKeys() {
+    List<KeyColumn> keys = new ArrayList<>();
+    declaredTypes()
+        .forEach(
+            (name, type) ->
+                keys.add(KeyColumn.declared(new KeyTexts(name, Set.of()), type, options.zone())));
+    return keys;
   }
 }

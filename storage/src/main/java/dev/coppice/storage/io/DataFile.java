@@ -10,6 +10,9 @@ public interface DataFile {
 
   long size();
 
+  /** Returns what runs the requests of this file's file system. */
+  Requests requests();
+
   /**
    * Opens the file, or fails naming it. Bytes are known to be this version's only once {@link
    * OpenFile#checkUnchanged} has passed after reading them.

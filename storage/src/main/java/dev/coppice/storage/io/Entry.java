@@ -15,4 +15,9 @@ public sealed interface Entry permits Folder, StoredFile, BrokenEntry {
    * means that it holds the same names. Returns null if nothing is there any more.
    */
   @Nullable Entry recheck();
+
+  /** Returns what runs the requests of this entry's file system. */
+  default Requests requests() {
+    return Requests.LOCAL;
+  }
 }

@@ -14,12 +14,14 @@ final class Failures {
   private Failures() {}
 
   static CoppiceException reading(String location, IOException cause) {
+    return reading(location, reason(cause), cause);
+  }
+
+  static CoppiceException reading(String location, String reason, Exception cause) {
     if (cause instanceof ClosedByInterruptException || Thread.currentThread().isInterrupted()) {
       return SqlState.CANCELLED.error("Interrupted while reading %s", location).causedBy(cause);
     }
-    return SqlState.UNREADABLE_FILE
-        .error("Cannot read %s: %s", location, reason(cause))
-        .causedBy(cause);
+    return SqlState.UNREADABLE_FILE.error("Cannot read %s: %s", location, reason).causedBy(cause);
   }
 
   static CoppiceException changed(String location) {

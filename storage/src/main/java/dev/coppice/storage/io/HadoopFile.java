@@ -1,28 +1,35 @@
 package dev.coppice.storage.io;
 
-import java.io.IOException;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.fs.EtagSource;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Options.OpenFileOptions;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.IOUtils;
+import org.apache.hadoop.util.functional.FutureIO;
 import org.jspecify.annotations.Nullable;
 
 /** A version of a remote file. One that has not settled equals only itself. */
 final class HadoopFile implements StoredFile {
   private final HadoopMount mount;
+  private final FileStatus status;
   private final Path path;
+  private final @Nullable String tag;
   private final Stamp stamp;
 
   HadoopFile(HadoopMount mount, FileStatus status, long lookedAtMillis) {
     this.mount = mount;
+    this.status = status;
     this.path = status.getPath();
-    long modified = TimeUnit.MILLISECONDS.toNanos(status.getModificationTime());
-    String tag = status instanceof EtagSource source ? source.getEtag() : null;
-    boolean settled = tag != null || Stamp.isSettled(modified, lookedAtMillis);
-    this.stamp = new Stamp(status.getLen(), modified, Objects.hashCode(tag), 0, settled);
+    this.tag = status instanceof EtagSource source ? source.getEtag() : null;
+    // An object's time is more exact in a listing than in a look at it alone, so a tag replaces it.
+    this.stamp =
+        tag != null
+            ? new Stamp(status.getLen(), 0, tag.hashCode(), 0, true)
+            : new Stamp(
+                status.getLen(), modified(), 0, 0, Stamp.isSettled(modified(), lookedAtMillis));
   }
 
   @Override
@@ -36,37 +43,46 @@ final class HadoopFile implements StoredFile {
   }
 
   @Override
+  public Requests requests() {
+    return mount.requests();
+  }
+
+  @Override
   public long size() {
     return stamp.size();
   }
 
   @Override
   public long modified() {
-    return stamp.modified();
+    return TimeUnit.MILLISECONDS.toNanos(status.getModificationTime());
   }
 
   @Override
   public @Nullable Entry recheck() {
-    try {
-      Entry now = mount.look(path, 0);
-      return equals(now) ? this : now;
-    } catch (IOException e) {
-      throw Failures.reading(location(), e);
-    }
+    Entry now = mount.ask(path, client -> mount.look(client, path)).orElse(null);
+    return equals(now) ? this : now;
   }
 
+  /** With the listed status, an object store needs no request until the first read. */
   @Override
   public OpenFile open() {
-    checkUnchanged();
-    try {
-      return new Reader(mount.fileSystem().open(path));
-    } catch (IOException e) {
-      throw Failures.reading(location(), e);
-    }
+    return new Reader(
+        mount.ask(
+            path,
+            client ->
+                FutureIO.awaitFuture(
+                    client
+                        .openFile(path)
+                        .withFileStatus(status)
+                        .opt(
+                            OpenFileOptions.FS_OPTION_OPENFILE_READ_POLICY,
+                            OpenFileOptions.FS_OPTION_OPENFILE_READ_POLICY_RANDOM)
+                        .build())));
   }
 
   private void checkUnchanged() {
-    if (!(recheck() instanceof HadoopFile file && stamp.looksLike(file.stamp))) {
+    boolean eachReadChecks = tag != null && mount.pinsVersions();
+    if (!eachReadChecks && !(recheck() instanceof HadoopFile file && stamp.looksLike(file.stamp))) {
       throw Failures.changed(location());
     }
   }
@@ -77,6 +93,7 @@ final class HadoopFile implements StoredFile {
         || (other instanceof HadoopFile file
             && mount == file.mount
             && stamp.provesSameAs(file.stamp)
+            && Objects.equals(tag, file.tag)
             && path.equals(file.path));
   }
 
@@ -99,11 +116,12 @@ final class HadoopFile implements StoredFile {
 
     @Override
     public void read(long position, byte[] into, int offset, int length) {
-      try {
-        stream.readFully(position, into, offset, length);
-      } catch (IOException e) {
-        throw Failures.reading(location(), e);
-      }
+      mount.ask(
+          path,
+          client -> {
+            stream.readFully(position, into, offset, length);
+            return into;
+          });
     }
 
     @Override

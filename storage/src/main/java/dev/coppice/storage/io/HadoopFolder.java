@@ -6,8 +6,10 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +29,11 @@ record HadoopFolder(HadoopMount mount, Path path, int depth) implements Folder {
   }
 
   @Override
+  public Requests requests() {
+    return mount.requests();
+  }
+
+  @Override
   public Entry recheck() {
     return new HadoopFolder(mount, path, depth);
   }
@@ -38,22 +45,29 @@ record HadoopFolder(HadoopMount mount, Path path, int depth) implements Folder {
           "Cannot read %s: it is over %d folders deep, so links may form a loop", path, DEEPEST);
     }
     long now = System.currentTimeMillis();
-    List<Entry> entries = new ArrayList<>();
-    try {
-      for (FileStatus status : mount.fileSystem().listStatus(path)) {
-        if (status.getPath().equals(path)) {
-          return null; // A file has taken the folder's place, and lists as itself.
-        }
-        if (wanted.test(status.getPath().getName())) {
-          entries.add(mount.entry(status, depth + 1, now));
-        }
-      }
-    } catch (FileNotFoundException e) {
+    FileStatus[] statuses = mount.ask(path, this::statuses).orElse(null);
+    if (statuses == null) {
       return null;
-    } catch (IOException e) {
-      throw Failures.reading(location(), e);
+    }
+    List<Entry> entries = new ArrayList<>();
+    for (FileStatus status : statuses) {
+      if (status.getPath().equals(path)) {
+        return null; // A file has taken the folder's place, and lists as itself.
+      }
+      if (wanted.test(status.getPath().getName())) {
+        entries.add(mount.entry(status, depth + 1, now));
+      }
     }
     entries.sort(Comparator.comparing(Entry::name));
     return entries;
+  }
+
+  /** The client fetches every page of a long listing before it returns. */
+  private Optional<FileStatus[]> statuses(FileSystem client) throws IOException {
+    try {
+      return Optional.of(client.listStatus(path));
+    } catch (FileNotFoundException e) {
+      return Optional.empty();
+    }
   }
 }

@@ -10,13 +10,18 @@ import java.util.regex.Pattern;
  * The file or folder that a user named, on whichever file system holds it.
  *
  * @param canonical the same text for every spelling, without secrets
+ * @param release lets go of a remote file system, whose threads end with its last location
  */
-public record Location(Entry entry, String canonical) {
+public record Location(Entry entry, String canonical, Runnable release) {
   /** One letter before the colon is a Windows drive. */
   private static final Pattern URI = Pattern.compile("(?s)[a-zA-Z][a-zA-Z0-9+.-]+:/.*");
 
   /** A password may hold slashes, but digits and a slash after the colon are a port. */
   private static final Pattern PASSWORD = Pattern.compile("(?<=://)[^/:@\\[]*:(?!\\d+/).*@");
+
+  Location(Entry entry, String canonical) {
+    this(entry, canonical, () -> {});
+  }
 
   /** Finds a path as typed, or a URI. Fails with {@link SqlState#BAD_LOCATION} if it can't. */
   public static Location find(String typed, Map<String, String> hadoopSettings) {
@@ -34,7 +39,11 @@ public record Location(Entry entry, String canonical) {
     try {
       return HadoopMount.find(typed, hadoopSettings);
     } catch (NoClassDefFoundError e) {
-      throw bad(typed, "a remote location needs coppice-cluster.jar, which brings Hadoop")
+      throw bad(
+              typed,
+              "a remote location needs coppice-cluster.jar, which brings Hadoop. The class "
+                  + e.getMessage()
+                  + " is missing")
           .causedBy(e);
     }
   }

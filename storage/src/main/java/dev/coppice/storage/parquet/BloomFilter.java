@@ -29,8 +29,7 @@ final class BloomFilter {
 
   BloomFilter(FileSource source, long start) {
     this.source = source;
-    firstBlocks =
-        source.fetch(new Extent(start, Math.min(FIRST_FETCH_BYTES, source.size() - start)));
+    firstBlocks = source.fetch(firstFetch(start, source.size()));
     BloomFilterHeader header = Thrift.read(new BloomFilterHeader(), firstBlocks, "bloom filter");
     boolean isKnown =
         header.algorithm.isSetBLOCK()
@@ -38,6 +37,10 @@ final class BloomFilter {
             && header.compression.isSetUNCOMPRESSED();
     blocksStart = start + firstBlocks.position();
     blocks = isKnown && header.numBytes % BLOCK_BYTES == 0 ? header.numBytes / BLOCK_BYTES : 0;
+  }
+
+  static Extent firstFetch(long start, long fileSize) {
+    return new Extent(start, Math.min(FIRST_FETCH_BYTES, fileSize - start));
   }
 
   /** Takes a value that the leaf holds unconverted, apart from its sign or a UUID's notation. */

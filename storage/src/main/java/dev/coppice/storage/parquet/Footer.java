@@ -76,10 +76,15 @@ public final class Footer {
 
   /** Returns the file's footer, from a cache that is bounded in bytes and shared by the JVM. */
   public static Footer of(DataFile file) {
+    return of(file, () -> {});
+  }
+
+  /** Also tells {@code onFetch} of each read that it takes. */
+  public static Footer of(DataFile file, Runnable onFetch) {
     Footer footer = FOOTERS.getIfPresent(file);
     if (footer == null) {
       try {
-        footer = new Footer(new FooterParser(file));
+        footer = new Footer(new FooterParser(file, onFetch));
       } catch (RuntimeException e) {
         throw FormatException.explain(e, file.location());
       }

@@ -5,6 +5,7 @@ import dev.coppice.storage.error.SqlState;
 import dev.coppice.storage.io.BrokenEntry;
 import dev.coppice.storage.io.Entry;
 import dev.coppice.storage.io.Folder;
+import dev.coppice.storage.io.Requests;
 import dev.coppice.storage.io.StoredFile;
 import dev.coppice.storage.partition.Node.Contents;
 import java.util.ArrayList;
@@ -12,6 +13,10 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Turns folders into nodes, and brings nodes up to date. It serves one walk. */
@@ -19,13 +24,30 @@ final class FolderScanner {
   /** A walk keeps the keys that it knows as the bits of a long. */
   private static final int DEEPEST = 60;
 
+  private final Requests requests;
+  private final boolean defersNewFolders;
   private final Cancellation cancellation;
+  private final AtomicLong listings = new AtomicLong();
 
   /** Names such as {@code hour=7} recur all over a tree, which keeps one key for each. */
-  private final Map<String, FolderKey> keys = new HashMap<>();
+  private final Map<String, FolderKey> keys = new ConcurrentHashMap<>();
 
-  FolderScanner(Cancellation cancellation) {
+  /** A new {@code key=value} folder is listed in full, or if deferred, when a walk enters it. */
+  FolderScanner(Entry table, boolean defersNewFolders, Cancellation cancellation) {
+    this.requests = table.requests();
+    this.defersNewFolders = defersNewFolders;
     this.cancellation = cancellation;
+  }
+
+  /** Returns how many folders it has listed. */
+  long listings() {
+    return listings.get();
+  }
+
+  /** Rechecks the folders of one level, and their files. Remote ones are listed side by side. */
+  void recheckEach(List<Branch> level, int depth, BiConsumer<Branch, @Nullable Node> receiver) {
+    requests.<Branch, @Nullable Node>forEach(
+        level, branch -> recheck(branch.node(), depth, true), receiver, cancellation);
   }
 
   /** Lists a whole table. Returns null if it is gone. */
@@ -34,8 +56,8 @@ final class FolderScanner {
   }
 
   /**
-   * Brings one node up to date. Children that it already had stay as they were, and new ones are
-   * listed in full. Returns the same node if nothing changed, and null if it is gone.
+   * Brings one node up to date. Children that it already had stay as they were. Returns the same
+   * node if nothing changed, and null if it is gone.
    *
    * @param filesToo whether to look at each file, which may have been overwritten in place
    */
@@ -44,6 +66,7 @@ final class FolderScanner {
     Contents known = node.contents();
     Entry now = known.entry().recheck();
     if (now == known.entry()
+        && known.listed()
         && unchanged(known.watched())
         && (!filesToo || unchanged(known.files()))) {
       return node;
@@ -71,10 +94,17 @@ final class FolderScanner {
     return true;
   }
 
+  private @Nullable List<Entry> list(Folder folder) {
+    listings.incrementAndGet();
+    return requests.<@Nullable List<Entry>>call(() -> folder.list(this::matters), cancellation);
+  }
+
   private boolean matters(String name) {
     cancellation.check();
     return !FileNames.isHidden(name) || FileNames.isFormatMarker(name);
   }
+
+  private record NewFolder(Folder folder, String path, FolderKey key, int depth) {}
 
   /** Collects what one node holds. */
   private final class Gathering {
@@ -84,6 +114,7 @@ final class FolderScanner {
     private final List<Entry> watched = new ArrayList<>();
     private final List<String> skipped = new ArrayList<>();
     private final List<Node> children = new ArrayList<>();
+    private final List<NewFolder> newFolders = new ArrayList<>();
 
     Gathering(List<Node> knownChildren, int depth) {
       knownChildren.forEach(child -> known.put(child.path(), child));
@@ -91,7 +122,8 @@ final class FolderScanner {
     }
 
     Contents contents(Entry entry) {
-      return new Contents(entry, List.copyOf(files), List.copyOf(watched), List.copyOf(skipped));
+      return new Contents(
+          entry, List.copyOf(files), List.copyOf(watched), List.copyOf(skipped), true);
     }
 
     /** Returns false if the entry has vanished. */
@@ -103,24 +135,45 @@ final class FolderScanner {
         addData(file);
         return depth == 0;
       }
-      boolean exists = gather((Folder) entry, "", depth);
-      children.sort(Comparator.comparing(Node::key, FolderKey.ORDER));
-      return exists;
+      Folder folder = (Folder) entry;
+      List<Entry> entries = list(folder);
+      if (entries == null) {
+        return false;
+      }
+      gather(folder, entries, "", depth);
+      requests.<NewFolder, @Nullable Node>forEach(
+          newFolders,
+          found -> scan(found.folder(), found.path(), found.key(), found.depth()),
+          (found, child) -> {
+            if (child != null) {
+              children.add(child);
+            }
+          },
+          cancellation);
+      children.sort(Comparator.comparing(Node::key, FolderKey.ORDER).thenComparing(Node::path));
+      return true;
     }
 
-    private boolean gather(Folder folder, String prefix, int level) {
+    private void gather(Folder folder, List<Entry> entries, String prefix, int level) {
       if (level > DEEPEST) {
         throw SqlState.LIMIT_EXCEEDED.error(
             "%s is more than %d folders below its table", folder.location(), DEEPEST);
       }
-      List<Entry> entries = folder.list(FolderScanner.this::matters);
-      if (entries == null) {
-        return false;
-      }
+      Map<Entry, @Nullable List<Entry>> plainFolders = listPlainFolders(entries);
       for (Entry entry : entries) {
         FileNames.refuseTableFormats(folder, entry);
         if (entry instanceof Folder child) {
-          addFolder(child, prefix.isEmpty() ? child.name() : prefix + child.name(), level + 1);
+          String path = prefix.isEmpty() ? child.name() : prefix + child.name();
+          if (FileNames.namesKey(child.name())) {
+            addKeyFolder(child, path, level + 1);
+          } else {
+            watched.add(child);
+            gather(
+                child,
+                Objects.requireNonNullElse(plainFolders.get(child), List.of()),
+                path + "/",
+                level + 1);
+          }
         } else if (FileNames.isSomethingElse(entry.name())) {
           skip(entry);
         } else if (entry instanceof StoredFile file) {
@@ -129,21 +182,32 @@ final class FolderScanner {
           throw ((BrokenEntry) entry).error();
         }
       }
-      return true;
     }
 
-    private void addFolder(Folder folder, String path, int level) {
-      if (!FileNames.namesKey(folder.name())) {
-        watched.add(folder);
-        gather(folder, path + "/", level);
-        return;
+    private Map<Entry, @Nullable List<Entry>> listPlainFolders(List<Entry> entries) {
+      List<Folder> plain = new ArrayList<>();
+      for (Entry entry : entries) {
+        if (entry instanceof Folder child && !FileNames.namesKey(child.name())) {
+          plain.add(child);
+        }
       }
+      Map<Entry, @Nullable List<Entry>> listed = new HashMap<>();
+      requests.<Folder, @Nullable List<Entry>>forEach(
+          plain, FolderScanner.this::list, listed::put, cancellation);
+      return listed;
+    }
+
+    private void addKeyFolder(Folder folder, String path, int level) {
       Node child = known.get(path);
-      if (child == null) {
-        child = scan(folder, path, keys.computeIfAbsent(folder.name(), FolderKey::of), level);
-      }
       if (child != null) {
         children.add(child);
+        return;
+      }
+      FolderKey key = keys.computeIfAbsent(folder.name(), FolderKey::of);
+      if (defersNewFolders) {
+        children.add(new Node(path, key, Contents.unlisted(folder), List.of()));
+      } else {
+        newFolders.add(new NewFolder(folder, path, key, level));
       }
     }
 

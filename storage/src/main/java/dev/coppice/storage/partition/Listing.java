@@ -4,6 +4,12 @@ import java.util.List;
 
 /** A table's folders and files as last seen. It never changes, and asking it reads nothing. */
 public interface Listing {
+  /** Whether every folder has been listed. If not, the three totals are only guesses. */
+  boolean isComplete();
+
+  /** Whether each listing and each read is a request to another machine. */
+  boolean isRemote();
+
   long partitionCount();
 
   long fileCount();

@@ -20,14 +20,26 @@ final class Node {
   private final int fileCount;
   private final int skippedCount;
   private final long bytes;
+  private final boolean complete;
+  private final double likelyPartitions;
 
   /**
    * What a node holds besides other nodes.
    *
    * @param watched the plain folders and the empty files: rows can arrive in them unseen from above
    * @param skipped the locations of files passed over for their suffix
+   * @param listed false for a folder of which only the name is known
    */
-  record Contents(Entry entry, List<StoredFile> files, List<Entry> watched, List<String> skipped) {
+  record Contents(
+      Entry entry,
+      List<StoredFile> files,
+      List<Entry> watched,
+      List<String> skipped,
+      boolean listed) {
+    static Contents unlisted(Entry entry) {
+      return new Contents(entry, List.of(), List.of(), List.of(), false);
+    }
+
     long bytes() {
       long bytes = 0;
       for (int i = 0; i < files.size(); i++) {
@@ -46,7 +58,13 @@ final class Node {
     int files = contents.files().size();
     int skipped = contents.skipped().size();
     long size = contents.bytes();
+    boolean whole = contents.listed();
+    int listedChildren = 0;
+    double likelyBelow = 0;
     for (Node child : children) {
+      whole &= child.complete;
+      listedChildren += child.contents.listed() ? 1 : 0;
+      likelyBelow += child.likelyPartitions;
       partitions += child.partitionCount;
       files += child.fileCount;
       skipped += child.skippedCount;
@@ -56,6 +74,10 @@ final class Node {
     this.fileCount = files;
     this.skippedCount = skipped;
     this.bytes = size;
+    this.complete = whole;
+    this.likelyPartitions =
+        (contents.files().isEmpty() ? 0 : 1)
+            + likelyBelow * children.size() / Math.max(1, listedChildren);
   }
 
   /** Returns the path from the parent node: one name, unless plain folders lie between. */
@@ -80,6 +102,18 @@ final class Node {
     return contents.equals(newContents) && children.equals(newChildren)
         ? this
         : new Node(path, key, newContents, newChildren);
+  }
+
+  /** Whether every folder from here down has been listed. */
+  boolean isComplete() {
+    return complete;
+  }
+
+  /** Guesses a total, taking each unlisted folder to be like its listed neighbours. */
+  long extrapolate(long listedTotal) {
+    return complete || partitionCount == 0
+        ? listedTotal
+        : Math.round(listedTotal * (likelyPartitions / partitionCount));
   }
 
   int partitionCount() {

@@ -16,8 +16,8 @@ public final class PartitionTree {
 
   private final Node root;
 
-  /** What a walk admitted, and the tree with the changes that it found. */
-  public record Walked(PartitionTree tree, List<Partition> partitions) {}
+  /** What a walk admitted, the tree with the changes it found, and how many folders it listed. */
+  public record Walked(PartitionTree tree, List<Partition> partitions, long listings) {}
 
   private PartitionTree(Node root) {
     this.root = root;
@@ -25,26 +25,69 @@ public final class PartitionTree {
 
   /** Lists everything under a table's folder, or takes a lone file as the table. */
   public static @Nullable PartitionTree list(Entry table, Cancellation cancellation) {
-    Node root = new FolderScanner(cancellation).scan(table.recheck());
+    Node root = new FolderScanner(table, false, cancellation).scan(table.recheck());
     return root == null ? null : new PartitionTree(root);
   }
 
-  /** Notices names that came to the table's own folder or left it, and nothing deeper. */
-  public @Nullable PartitionTree recheckTop(Cancellation cancellation) {
-    return with(new FolderScanner(cancellation).recheck(root, 0, false));
+  /**
+   * Lists only the way to one partition, which the filter admits if any does. The other folders
+   * wait for a walk to enter them.
+   */
+  public static @Nullable PartitionTree listOnePath(
+      Entry table, List<KeyColumn> keys, PartitionFilter filter, Cancellation cancellation) {
+    FolderScanner scanner = new FolderScanner(table, true, cancellation);
+    Node root = scanner.scan(table.recheck());
+    if (root == null) {
+      return null;
+    }
+    root = new Walk(keys, filter, scanner).findData(root);
+    return new PartitionTree(
+        root.fileCount() > 0 ? root : new Walk(keys, PartitionFilter.ALL, scanner).findData(root));
+  }
+
+  /**
+   * Notices names that came to the table's own folder or left it.
+   *
+   * @param lazily whether to leave new folders unlisted
+   */
+  public @Nullable PartitionTree recheckTop(boolean lazily, Cancellation cancellation) {
+    return with(scanner(lazily, cancellation).recheck(root, 0, false));
   }
 
   public @Nullable PartitionTree recheckAll(Cancellation cancellation) {
     return with(
-        new Walk(List.of(), PartitionFilter.ALL, new FolderScanner(cancellation)).descend(root));
+        new Walk(List.of(), PartitionFilter.ALL, scanner(false, cancellation)).descend(root));
   }
 
-  /** Rechecks the folders that the filter admits, and their files. */
+  /** Rechecks the folders that were listed before, and lists no others. */
+  public @Nullable PartitionTree recheckListed(Cancellation cancellation) {
+    return with(
+        new Walk(List.of(), PartitionFilter.ALL, scanner(true, cancellation)).descendListed(root));
+  }
+
+  /**
+   * Rechecks the folders that the filter admits, and their files.
+   *
+   * @param lazily whether to leave unlisted the new folders that it excludes
+   */
   public @Nullable Walked recheck(
-      List<KeyColumn> keys, PartitionFilter filter, Cancellation cancellation) {
-    Walk walk = new Walk(keys, filter, new FolderScanner(cancellation));
+      List<KeyColumn> keys, PartitionFilter filter, boolean lazily, Cancellation cancellation) {
+    FolderScanner scanner = scanner(lazily, cancellation);
+    Walk walk = new Walk(keys, filter, scanner);
     PartitionTree now = with(walk.descend(root));
-    return now == null ? null : new Walked(now, walk.partitions());
+    return now == null ? null : new Walked(now, walk.partitions(), scanner.listings());
+  }
+
+  /** Whether every folder has been listed. */
+  public boolean isComplete() {
+    return root.isComplete();
+  }
+
+  /** Returns a key's values in the names of all known folders, listed or not. */
+  public List<Object> valuesInNames(KeyColumn key) {
+    List<Object> values = new ArrayList<>();
+    collectValues(root, key, values);
+    return values;
   }
 
   /** Returns the keys in the first partition's order. Fails if another has different ones. */
@@ -75,6 +118,21 @@ public final class PartitionTree {
     return new TypedListing(root, keys, List.copyOf(warnings));
   }
 
+  private FolderScanner scanner(boolean lazily, Cancellation cancellation) {
+    return new FolderScanner(root.contents().entry(), lazily, cancellation);
+  }
+
+  private static void collectValues(Node node, KeyColumn key, List<Object> values) {
+    for (Node child : node.children()) {
+      String text = child.key().text();
+      if (!child.key().name().equalsIgnoreCase(key.field().name())) {
+        collectValues(child, key, values);
+      } else if (text != null && key.valueOf(text) != null) {
+        values.add(key.valueOf(text));
+      }
+    }
+  }
+
   private @Nullable PartitionTree with(@Nullable Node now) {
     if (now == root) {
       return this;
@@ -102,18 +160,28 @@ public final class PartitionTree {
   private record TypedListing(Node root, List<KeyColumn> keys, List<String> warnings)
       implements Listing {
     @Override
+    public boolean isComplete() {
+      return root.isComplete();
+    }
+
+    @Override
+    public boolean isRemote() {
+      return root.contents().entry().requests().areRemote();
+    }
+
+    @Override
     public long partitionCount() {
-      return root.partitionCount();
+      return root.extrapolate(root.partitionCount());
     }
 
     @Override
     public long fileCount() {
-      return root.fileCount();
+      return root.extrapolate(root.fileCount());
     }
 
     @Override
     public long bytes() {
-      return root.bytes();
+      return root.extrapolate(root.bytes());
     }
 
     @Override

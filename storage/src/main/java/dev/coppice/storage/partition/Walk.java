@@ -1,5 +1,7 @@
 package dev.coppice.storage.partition;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.ConstantVector;
@@ -10,6 +12,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** One descent of a tree, a level at a time, into the folders that a filter admits. */
@@ -28,22 +31,62 @@ final class Walk {
 
   /** Returns the tree with the changes found on the way, or null if the table is gone. */
   @Nullable Node descend(Node root) {
+    return descend(root, true);
+  }
+
+  /** Descends, but leaves alone the folders that were never listed. */
+  @Nullable Node descendListed(Node root) {
+    return descend(root, false);
+  }
+
+  /** Lists one admitted path after another, the last first, until it has seen a data file. */
+  Node findData(Node root) {
+    Branch top = Branch.root(root, keys.size());
+    findData(top, 0);
+    return top.node();
+  }
+
+  private boolean findData(Branch branch, int depth) {
+    if (!branch.node().contents().listed()) {
+      branch.replace(requireNonNull(scanner).recheck(branch.node(), depth, true));
+    }
+    boolean found = !branch.node().contents().files().isEmpty();
+    List<Branch> below = new ArrayList<>();
+    enter(branch, below);
+    List<Branch> admitted = admit(below);
+    for (int i = admitted.size() - 1; i >= 0 && !found; i--) {
+      found = findData(admitted.get(i), depth + 1);
+    }
+    branch.adoptNewChildren();
+    return found;
+  }
+
+  private @Nullable Node descend(Node root, boolean entersUnlisted) {
     Branch top = Branch.root(root, keys.size());
     List<Branch> entered = new ArrayList<>();
     List<Branch> level = List.of(top);
     for (int depth = 0; !level.isEmpty(); depth++) {
       List<Branch> below = new ArrayList<>();
-      for (Branch branch : level) {
-        Node now = scanner == null ? branch.node() : scanner.recheck(branch.node(), depth, true);
-        branch.replace(now);
-        if (now != null) {
-          enter(branch, below);
-          entered.add(branch);
-        } else if (branch == top) {
-          return null;
-        }
+      BiConsumer<Branch, @Nullable Node> visit =
+          (branch, now) -> {
+            branch.replace(now);
+            if (now != null) {
+              enter(branch, below);
+              entered.add(branch);
+            }
+          };
+      if (scanner == null) {
+        level.forEach(branch -> visit.accept(branch, branch.node()));
+      } else {
+        scanner.recheckEach(level, depth, visit);
+      }
+      if (entered.isEmpty()) {
+        return null;
       }
       level = admit(below);
+      if (!entersUnlisted) {
+        level.removeIf(branch -> !branch.node().contents().listed());
+      }
     }
     for (int i = entered.size() - 1; i >= 0; i--) {
       entered.get(i).adoptNewChildren();

@@ -31,24 +31,37 @@ public final class FooterParser {
   private static final int MAGIC_LENGTH = 4;
   private static final int TRAILER_LENGTH = Integer.BYTES + MAGIC_LENGTH;
   private static final int USUAL_FOOTER_LENGTH = 8 << 10;
+  private static final int LEAST_REMOTE_FETCH = 64 << 10;
+  private static final int MOST_REMOTE_FETCH = 2 << 20;
 
   private final FileMetaData metadata;
 
-  public FooterParser(DataFile file) {
+  /** Tells {@code onFetch} of each read that it makes. */
+  public FooterParser(DataFile file, Runnable onFetch) {
     if (file.size() < MAGIC_LENGTH + TRAILER_LENGTH) {
       throw FormatException.unreadable(
           "it is not a Parquet file: it has only %d bytes", file.size());
     }
     try (OpenFile open = file.open()) {
-      metadata = Thrift.read(new FileMetaData(), fetch(open, file.size()), "footer");
+      metadata =
+          Thrift.read(
+              new FileMetaData(), fetch(open, file.size(), firstFetch(file), onFetch), "footer");
     }
     if (metadata.isSetEncryption_algorithm()) {
       throw encrypted();
     }
   }
 
-  private static Cursor fetch(OpenFile file, long size) {
-    byte[] tail = readTail(file, size, (int) Math.min(size, USUAL_FOOTER_LENGTH));
+  /** A second request costs more than many spare bytes, and footers grow with their files. */
+  private static long firstFetch(DataFile file) {
+    return file.requests().areRemote()
+        ? Math.max(LEAST_REMOTE_FETCH, Math.min(MOST_REMOTE_FETCH, file.size() / 128))
+        : USUAL_FOOTER_LENGTH;
+  }
+
+  private static Cursor fetch(OpenFile file, long size, long firstFetch, Runnable onFetch) {
+    onFetch.run();
+    byte[] tail = readTail(file, size, (int) Math.min(size, firstFetch));
     String magic =
         new String(tail, tail.length - MAGIC_LENGTH, MAGIC_LENGTH, StandardCharsets.ISO_8859_1);
     if (magic.equals("PARE")) {
@@ -63,6 +76,7 @@ public final class FooterParser {
       throw FormatException.unreadable("its footer claims %d of the file's %d bytes", length, size);
     }
     if (Limit.METADATA.check(length) + TRAILER_LENGTH > tail.length) {
+      onFetch.run();
       tail = readTail(file, size, length + TRAILER_LENGTH);
     }
     return new Cursor(tail, tail.length - TRAILER_LENGTH - length, length);

@@ -1,0 +1,103 @@
+package dev.coppice.exec.scan;
+
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.storage.error.Cancellation;
+import dev.coppice.storage.io.DataFile;
+import dev.coppice.storage.io.OpenFile;
+import dev.coppice.storage.io.Pending;
+import dev.coppice.storage.io.Requests;
+import dev.coppice.storage.parquet.metadata.Extent;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** A remote file, some ranges of which are already on their way. It serves one row group. */
+final class FetchedFile implements DataFile, OpenFile {
+  private final DataFile file;
+  private final ScanCounters counters;
+  private final Cancellation cancellation;
+  private final List<Range> ranges;
+  private final AtomicLong reservedBytes;
+
+  private record Range(Extent extent, Pending<byte[]> bytes) {}
+
+  /** Starts the requests, and takes over the room that was reserved for their answers. */
+  FetchedFile(
+      DataFile file,
+      List<Extent> extents,
+      long reservedBytes,
+      ScanCounters counters,
+      Cancellation cancellation) {
+    this.file = file;
+    this.counters = counters;
+    this.cancellation = cancellation;
+    this.reservedBytes = new AtomicLong(reservedBytes);
+    this.ranges = Lists.map(extents, this::request);
+  }
+
+  @Override
+  public String location() {
+    return file.location();
+  }
+
+  @Override
+  public long size() {
+    return file.size();
+  }
+
+  @Override
+  public Requests requests() {
+    return file.requests();
+  }
+
+  @Override
+  public OpenFile open() {
+    return this;
+  }
+
+  @Override
+  public void read(long position, byte[] into, int offset, int length) {
+    for (int done = 0; done < length; ) {
+      Range range = rangeAt(position + done, length - done);
+      byte[] bytes = range.bytes().await(cancellation);
+      int from = (int) (position + done - range.extent().start());
+      int count = Math.min(length - done, bytes.length - from);
+      System.arraycopy(bytes, from, into, offset + done, count);
+      done += count;
+    }
+  }
+
+  /** Each request has checked for itself. */
+  @Override
+  public void checkUnchanged() {}
+
+  /** Ends the requests that nobody waited for, and gives the room back. */
+  @Override
+  public void close() {
+    ranges.forEach(range -> range.bytes().cancel());
+    requests().release(reservedBytes.getAndSet(0));
+  }
+
+  private Range rangeAt(long position, int length) {
+    for (Range range : ranges) {
+      if (range.extent().start() <= position && position < range.extent().end()) {
+        return range;
+      }
+    }
+    return request(new Extent(position, length));
+  }
+
+  private Range request(Extent extent) {
+    return new Range(extent, requests().start(() -> fetch(extent)));
+  }
+
+  private byte[] fetch(Extent extent) {
+    byte[] bytes = new byte[(int) extent.length()];
+    counters.readRequests.incrementAndGet();
+    try (OpenFile open = file.open()) {
+      open.read(extent.start(), bytes, 0, bytes.length);
+      open.checkUnchanged();
+    }
+    counters.bytesFetched.addAndGet(bytes.length);
+    return bytes;
+  }
+}
