@@ -70,11 +70,7 @@ final class Keys {
   }
 
   Expression replace(Expression expression) {
-    if (isEmpty()) {
-      return expression;
-    }
-    Expression whole = get(expression);
-    return whole != null ? whole : replace(expression, constants);
+    return isEmpty() ? expression : replace(expression, constants);
   }
 
   /** Replaces only the keys that read columns: a subquery's constants are its own. */

@@ -73,9 +73,9 @@ final class SelectBlock {
     if (having != null) {
       stage.filter(having, requireNonNull(select.having()).at());
     }
-    // Window functions see the rows that a generator makes, unless it needs their results.
+    // As in Spark, windows see a generator's rows, unless it runs on groups or on their results.
     for (Column column : selectList.generated()) {
-      if (!Lists.any(stage.sources(column), block.windows()::computes)) {
+      if (!isGrouped() && !Lists.any(stage.sources(column), block.windows()::computes)) {
         stage.prepare(column, select.at());
       }
     }
@@ -205,7 +205,7 @@ final class SelectBlock {
 
   private List<Column> project(List<Output> outputs) {
     List<Expression> values =
-        Lists.map(outputs, output -> stage.prepare(output.value(), output.at()));
+        Lists.map(outputs, output -> stage.prepareItem(output.value(), output.at()));
     List<Binding<Expression>> added = new ArrayList<>();
     List<Column> columns = stage.bind(values, Lists.map(outputs, Output::name), added);
     Map<Column, Expression> computed = new HashMap<>();

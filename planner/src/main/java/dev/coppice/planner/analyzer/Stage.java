@@ -171,7 +171,16 @@ final class Stage {
     return rewritten;
   }
 
-  /** Does the same for the outer references of a subquery. */
+  /**
+   * Prepares a whole item of the select list, which stands for a key that it equals even if that is
+   * a constant.
+   */
+  Expression prepareItem(Expression item, Position at) {
+    Expression key = keys.isEmpty() ? null : keys.get(item);
+    return key != null ? key : prepare(item, at);
+  }
+
+  /** Prepares the outer references of a subquery. */
   Plan prepare(Plan query, Position at) {
     Plan rewritten =
         keys.isEmpty()
