@@ -89,6 +89,12 @@
       <artifactId>schemacrawler-tools</artifactId>
       <version>16.25.3</version>
       <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>org.slf4j</groupId>
+          <artifactId>slf4j-jdk14</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 
