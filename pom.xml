@@ -327,6 +327,16 @@
         </plugins>
       </build>
     </profile>
+    <!-- Builds the jar, then the driver module runs the benchmark. -->
+    <profile>
+      <id>bench</id>
+      <properties>
+        <skipTests>true</skipTests>
+      </properties>
+      <build>
+        <defaultGoal>package</defaultGoal>
+      </build>
+    </profile>
     <!-- Builds the jar, then the driver module runs the demo. -->
     <profile>
       <id>demo</id>

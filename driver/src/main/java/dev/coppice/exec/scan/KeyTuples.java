@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  * their cross product.
  */
 final class KeyTuples {
+  /** Past this many, each key prunes on its own. */
+  private static final int MAX_TUPLES = 200_000;
+
   private final List<Expression> values;
   private final Set<List<@Nullable Object>> tuples = new HashSet<>();
   private final Map<List<Integer>, Set<List<@Nullable Object>>> projections =
@@ -30,11 +33,15 @@ final class KeyTuples {
     return values;
   }
 
+  boolean isComplete() {
+ return tuples.size() <= MAX_TUPLES;
+ }
+
   /** Adds the rows of the filtering side, given a vector for each value. */
   void add(List<Vector> parts) {
     boolean ofLongs =
         Lists.all(parts, part -> part.flat() instanceof LongVector && !part.mayHaveNulls());
-    for (int row = 0; row < parts.get(0).size(); row++) {
+    for (int row = 0; row < parts.get(0).size() && isComplete(); row++) {
       if (!ofLongs || row == 0 || differsFromPrevious(parts, row)) {
         int current = row;
         tuples.add(Lists.map(parts, part -> canonical(part.getBoxed(current))));

@@ -97,9 +97,8 @@ public final class Optimizer {
       Plan analyzed,
       RuleContext context,
       PlannerSettings settings,
-      RuleTrace trace,
-      Cancellation cancellation) {
-    return new RuleExecutor(analyzed, context, settings, trace, cancellation).run(BATCHES);
+      RuleTrace trace) {
+    return new RuleExecutor(analyzed, context, settings, trace).run(BATCHES);
   }
 
   /** Lists the rules that are required, or those that are not. */

@@ -19,7 +19,7 @@ final class RuleExecutor {
   private final RuleContext context;
   private final PlannerSettings settings;
   private final RuleTrace trace;
-  private final Cancellation cancellation;
+  
   private final IdentityHashMap<Rule, Plan> leftAlone = new IdentityHashMap<>();
   private final Set<Class<?>> kinds = new HashSet<>();
   private Plan plan;
@@ -28,12 +28,11 @@ final class RuleExecutor {
       Plan plan,
       RuleContext context,
       PlannerSettings settings,
-      RuleTrace trace,
-      Cancellation cancellation) {
+      RuleTrace trace) {
     this.context = context;
     this.settings = settings;
     this.trace = trace;
-    this.cancellation = cancellation;
+    
     this.plan = plan;
     noteKinds();
   }
@@ -70,7 +69,7 @@ final class RuleExecutor {
   }
 
   private void runRule(RuleBatch batch, Rule rule) {
-    cancellation.check();
+    context.cancellation().check();
     long start = System.nanoTime();
     Plan before = plan;
     plan = rule.apply(before, context);

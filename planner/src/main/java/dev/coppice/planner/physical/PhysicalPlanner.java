@@ -33,12 +33,12 @@ final class PhysicalPlanner {
 
   private final RuleContext context;
   private final PruningPlanner pruning;
-  private final Cancellation cancellation;
+  
 
-  PhysicalPlanner(RuleContext context, PlannerSettings settings, Cancellation cancellation) {
+  PhysicalPlanner(RuleContext context, PlannerSettings settings) {
     this.context = context;
     this.pruning = new PruningPlanner(context, settings);
-    this.cancellation = cancellation;
+    
   }
 
   Plan plan(Plan optimized) {
@@ -88,7 +88,7 @@ final class PhysicalPlanner {
   }
 
   private Plan planJoin(Join logical, Set<Column> wanted) {
-    cancellation.check();
+    context.cancellation().check();
     boolean buildsLeft = buildsLeft(logical);
     PruningPlanner.Settled settled = pruning.settle(logical, buildsLeft);
     Join join = settled.join();

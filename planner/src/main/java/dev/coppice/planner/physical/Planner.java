@@ -25,10 +25,10 @@ public final class Planner {
       Expressions expressions,
       PlannerSettings settings,
       Cancellation cancellation) {
-    RuleContext context = new RuleContext(ids, expressions);
+    RuleContext context = new RuleContext(ids, expressions, cancellation);
     RuleTrace trace = new RuleTrace();
-    Plan optimized = Optimizer.optimize(analyzed, context, settings, trace, cancellation);
-    Plan physical = new PhysicalPlanner(context, settings, cancellation).plan(optimized);
+    Plan optimized = Optimizer.optimize(analyzed, context, settings, trace);
+    Plan physical = new PhysicalPlanner(context, settings).plan(optimized);
     if (settings.validate()) {
       PlanValidator.check(physical, analyzed.output(), "physical planning");
     }

@@ -102,7 +102,8 @@ final class GreedyJoiner {
     return costs.computeIfAbsent(
         Lists.map(pair, Part::relations),
         key -> {
-          Join join = join(0, pair, conjunctsWithin(union(pair)));
+          context.cancellation().check();
+ Join join = join(0, pair, conjunctsWithin(union(pair)));
           Estimator estimator = context.estimator();
           boolean hashes =
               Lists.any(

@@ -12,6 +12,8 @@ public abstract class ExpressionRule implements Rule {
   @Override
   public final Plan apply(Plan plan, RuleContext context) {
     return plan.transformUp(
-        node -> Plans.mapExpressions(node, expression -> expression.transformUp(this::rewrite)));
+        node -> {
+ context.cancellation().check();
+ return Plans.mapExpressions(node, expression -> expression.transformUp(this::rewrite));});
   }
 }

@@ -1,5 +1,7 @@
 package dev.coppice.planner.optimizer.rule;
 
+import dev.coppice.storage.error.Cancellation;
+
 import dev.coppice.planner.coercion.Expressions;
 import dev.coppice.planner.expression.Ids;
 import dev.coppice.planner.statistics.Estimator;
@@ -12,8 +14,8 @@ import java.util.Set;
  * @param mergedScans the ids of scans that left the plan because another scan does their work
  */
 public record RuleContext(
-    Ids ids, Expressions expressions, Estimator estimator, Set<Integer> mergedScans) {
-  public RuleContext(Ids ids, Expressions expressions) {
-    this(ids, expressions, new Estimator(), new HashSet<>());
+    Ids ids, Expressions expressions, Cancellation cancellation, Estimator estimator, Set<Integer> mergedScans) {
+  public RuleContext(Ids ids, Expressions expressions, Cancellation cancellation) {
+    this(ids, expressions, cancellation, new Estimator(), new HashSet<>());
   }
 }

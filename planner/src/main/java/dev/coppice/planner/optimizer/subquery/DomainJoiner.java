@@ -41,6 +41,8 @@ import java.util.stream.IntStream;
  * rows of different values apart.
  */
 final class DomainJoiner {
+  private static final int MAX_COPIED_NODES = 5000;
+
   private final Plan outerRows;
   private final List<Column> outer;
   private final RuleContext context;
@@ -211,6 +213,9 @@ final class DomainJoiner {
   }
 
   private Plan newDomain() {
+    if (outerRows.collect(Plan.class).size() > MAX_COPIED_NODES) {
+      throw SqlState.LIMIT_EXCEEDED.error("Correlated subqueries make this query's plan grow past %,d nodes", MAX_COPIED_NODES);
+    }
     Plan copy = PlanCopier.copy(outerRows, ids);
     Map<Column, Column> copies = Column.byPosition(outerRows.output(), copy.output());
     return new Aggregate(
