@@ -49,6 +49,7 @@ public final class Benchmark {
         queries.put("arithmetic", "SELECT store_id, sum(CASE WHEN quantity > 5 THEN quantity * 2 + product_id % 7 ELSE quantity - 1 END), avg(discount * quantity + 1) FROM sales GROUP BY store_id");
         betweenSettings("Code generation", queries, "codegen=never", "codegen=auto");
       }
+      case "cancel" -> CancelDelay.print(retail(1));
       case "threads" -> betweenSettings("Threads", retailQueries("scan_.*"), "threads=1", "threads=2");
       case "rows" -> betweenWarehouses("Ten times the rows", retailQueries("scan_.*"), 3, retail(5), retail(0.5));
       case "folders" -> betweenWarehouses("Ten times the folders", retailQueries("static_hour"), 2000, clicksOf(20), clicksOf(2));

@@ -1,5 +1,7 @@
 package dev.coppice.planner.function;
 
+import dev.coppice.storage.error.Cancellation;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.coppice.planner.function.value.Zone;
@@ -32,20 +34,27 @@ public final class CallSite {
   private final List<DataType> types;
   private final Constants constants;
   private final ZoneId zone;
+ private final Cancellation cancellation;
   private final List<Object> settings = new ArrayList<>();
   private DataType returnType = SimpleType.VOID;
   private boolean deterministic = true;
   private boolean canThrow;
   private boolean propagatesNull = true;
 
-  public CallSite(String name, List<DataType> types, Constants constants, ZoneId zone) {
+  public CallSite(String name, List<DataType> types, Constants constants, ZoneId zone, Cancellation cancellation) {
+ this.cancellation = cancellation;
     this.name = name;
     this.types = new ArrayList<>(types);
     this.constants = constants;
     this.zone = zone;
   }
 
-  public String name() {
+  /** For a body that can spend long on one row. */
+ public Cancellation cancellation() {
+ return cancellation;
+ }
+
+ public String name() {
     return name;
   }
 

@@ -1,5 +1,7 @@
 package dev.coppice.planner.function.cast;
 
+import dev.coppice.storage.error.Cancellation;
+
 import static dev.coppice.storage.type.SimpleType.STRING;
 import static dev.coppice.storage.type.SimpleType.VOID;
 
@@ -44,7 +46,7 @@ public final class Casts {
   }
 
   static @Nullable ScalarFunction find(DataType from, DataType to, boolean orNull, ZoneId zone) {
-    CallSite call = new CallSite("CAST", List.of(from), NO_CONSTANTS, zone).returns(to);
+    CallSite call = new CallSite("CAST", List.of(from), NO_CONSTANTS, zone, Cancellation.NEVER).returns(to);
     if (from.equals(to)) {
       return call.body(Body.IDENTITY);
     }

@@ -92,7 +92,7 @@ final class PatternFunctions {
                       matching(
                           call.returns(TEXTS),
                           (row, matcher) ->
-                              split(row.getString(0), matcher.pattern(), row.getInt(2, 0)))));
+                              split(watched(row, call), matcher.pattern(), row.getInt(2, 0)))));
 
   private interface MatcherBody {
     @Nullable Object apply(Row row, Matcher matcher);
@@ -129,7 +129,11 @@ final class PatternFunctions {
 
   private static ScalarFunction matching(CallSite call, MatcherBody body) {
     Prepared<Pattern> pattern = Prepared.of(call, 1, PatternFunctions::compile);
-    return call.rows(row -> body.apply(row, pattern.get(row).matcher(row.getString(0))));
+    return call.rows(row -> body.apply(row, pattern.get(row).matcher(watched(row, call))));
+  }
+
+  private static CharSequence watched(Row row, CallSite call) {
+    return new WatchedText(row.getString(0), call.cancellation());
   }
 
   private static Pattern compile(String regex) {
@@ -173,9 +177,10 @@ final class PatternFunctions {
     return matcher.appendTail(replaced).toString();
   }
 
-  private static List<String> split(String text, Pattern separator, int limit) {
+  private static List<String> split(CharSequence watched, Pattern separator, int limit) {
+    String text = watched.toString();
     if (!separator.pattern().isEmpty() || text.isEmpty()) {
-      return List.of(separator.split(text, limit > 0 ? limit : -1));
+      return List.of(separator.split(watched, limit > 0 ? limit : -1));
     }
     List<String> characters = new ArrayList<>();
     for (int start = 0; start < text.length(); ) {

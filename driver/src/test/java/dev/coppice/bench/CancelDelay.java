@@ -1,0 +1,45 @@
+package dev.coppice.bench;
+
+import java.util.Locale;
+import dev.coppice.robustness.LongWork;
+import java.util.Map;
+import java.nio.file.Path;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.concurrent.CompletableFuture;
+
+/** Measures how long a query takes to end after a cancel, in each phase. */
+final class CancelDelay {
+  private CancelDelay() {}
+
+  static void print(Path warehouse) throws Exception {
+    System.out.printf("%n### Cancel%n%n| Phase | Longest of 5, ms |%n|---|--:|%n");
+    for (Map.Entry<String, String> phase : LongWork.queries().entrySet()) {
+      double longest = 0;
+      for (int run = 1; run <= 5; run++) {
+        longest = Math.max(longest, millis(warehouse, phase.getValue(), 250 * run));
+      }
+      System.out.printf(Locale.ROOT, "| %s | %.0f |%n", phase.getKey(), longest);
+    }
+    System.out.printf(Locale.ROOT, "| listing, once | %.0f |%n", millis(warehouse, "SELECT sum(customer_id) FROM clicks", 100));
+  }
+
+  private static double millis(Path warehouse, String query, int waitMillis) throws Exception {
+    try (Connection connection = Engines.coppice(warehouse, "memory_limit=100MB"); Statement statement = connection.createStatement()) {
+      CompletableFuture<Long> ended = CompletableFuture.supplyAsync(() -> {
+        try {
+          statement.executeQuery(query).close();
+          throw new IllegalStateException("It ended before the cancel: " + query);
+        } catch (SQLException cancelled) {
+          return System.nanoTime();
+        }
+      });
+      Thread.sleep(waitMillis);
+      long start = System.nanoTime();
+      statement.cancel();
+      return (ended.get() - start) / 1e6;
+    }
+  }
+}
