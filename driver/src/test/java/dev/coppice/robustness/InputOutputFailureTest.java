@@ -1,5 +1,7 @@
 package dev.coppice.robustness;
 
+import java.io.IOException;
+
 import org.junit.jupiter.api.BeforeEach;
 import java.nio.file.Files;
 import java.util.List;
@@ -11,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.coppice.testing.Warehouses;
+import java.nio.file.attribute.FileTime;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -32,10 +35,12 @@ class InputOutputFailureTest {
   }
 
   @BeforeEach
-  void writeTable() {
+  void writeTable() throws IOException {
     for (int key = 0; key < 3; key++) {
       int first = 4 * key;
-      ParquetFile.of("required int32 id;").rows(4, row -> List.of(first + row)).rowGroupRows(2).write(warehouse.resolve("t/k=" + key + "/part-0.parquet"));
+      Path file = ParquetFile.of("required int32 id;").rows(4, row -> List.of(first + row)).rowGroupRows(2).write(warehouse.resolve("t/k=" + key + "/part-0.parquet"));
+ // A new file is sampled for its schema again, and a failure there is passed over by design.
+ Files.setLastModifiedTime(file, FileTime.fromMillis(0));
     }
   }
 

@@ -142,7 +142,7 @@ class SoakTest {
       if (mayBeCancelled && e.getSQLState().equals("57014")) {
         return "cancelled";
       }
-      assertThat(e).hasMessageContaining("part-0.parquet").hasMessageContaining("changed");
+      assertThat(e.getMessage()).contains("part-0.parquet", "changed");
       return "replaced while read";
     }
     for (int key = from; key < to; key++) {
