@@ -70,7 +70,7 @@ class InputOutputFailureTest {
   @MethodSource("queries")
   void eachSpillWriteFails(String query) throws Exception {
     assumeTrue(Files.isExecutable(PRLIMIT));
-    try (Connection connection = DriverManager.getConnection(Warehouses.url(warehouse) + "&memory_limit=1B&temp_directory=" + spills)) {
+    try (Connection connection = DriverManager.getConnection(Warehouses.url(warehouse) + "&threads=1&memory_limit=1B&temp_directory=" + spills)) {
       List<String> expected = Warehouses.rows(connection, query);
       long spilled = Long.parseLong(Warehouses.rows(connection, "SELECT spilled_bytes FROM system.queries WHERE query_id = last_query_id()").get(0));
       assertThat(spilled).isPositive();
