@@ -9,20 +9,29 @@ import java.io.BufferedWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
 
 /** Writes the benchmark warehouses, with DuckDB as an independent writer. */
 final class BenchWarehouses {
-  private static final Map<String, String> TPCDS_PARTITION_KEYS = Map.of(
-      "store_sales", "ss_sold_date_sk", "store_returns", "sr_returned_date_sk",
-      "catalog_sales", "cs_sold_date_sk", "catalog_returns", "cr_returned_date_sk",
-      "web_sales", "ws_sold_date_sk", "web_returns", "wr_returned_date_sk",
-      "inventory", "inv_date_sk");
+  private static final Map<String, String> TPCDS_PARTITION_KEYS =
+      Map.of(
+          "store_sales",
+          "ss_sold_date_sk",
+          "store_returns",
+          "sr_returned_date_sk",
+          "catalog_sales",
+          "cs_sold_date_sk",
+          "catalog_returns",
+          "cr_returned_date_sk",
+          "web_sales",
+          "ws_sold_date_sk",
+          "web_returns",
+          "wr_returned_date_sk",
+          "inventory",
+          "inv_date_sk");
 
   private BenchWarehouses() {}
 
@@ -31,8 +40,10 @@ final class BenchWarehouses {
     Path warehouse = folder.resolve(scale == 1 ? name : name + "-" + scale).toAbsolutePath();
     if (!Files.isDirectory(warehouse)) {
       System.err.println("Writing " + warehouse);
-      Path partial = Files.createTempDirectory(Files.createDirectories(folder), name).toAbsolutePath();
-      try (Connection duck = Engines.emptyDuckdb(); Statement sql = duck.createStatement()) {
+      Path partial =
+          Files.createTempDirectory(Files.createDirectories(folder), name).toAbsolutePath();
+      try (Connection duck = Engines.emptyDuckdb();
+          Statement sql = duck.createStatement()) {
         if (name.equals("tpcds")) {
           tpcds(sql, partial, scale);
         } else {
@@ -44,10 +55,13 @@ final class BenchWarehouses {
     return warehouse;
   }
 
-  /** A star schema: sales by year=/month= (120 folders), clicks by hour (17,544), three dimensions. */
+  /**
+   * A star schema: sales by year=/month= (120 folders), clicks by hour (17,544), three dimensions.
+   */
   private static void retail(Statement sql, Path dir, double scale) throws Exception {
     sql.execute("CREATE MACRO pick(i, salt, n) AS (md5_number_lower(i || salt) % n)::INT");
-    sql.execute("""
+    sql.execute(
+        """
         CREATE TABLE dates AS SELECT strftime(d, '%Y%m%d')::INT date_id, d::DATE calendar_date,
           year(d)::INT "year", month(d)::INT "month", day(d)::INT "day", quarter(d)::INT "quarter",
           (year(d) * 100 + month(d))::INT year_month, lower(strftime(d, '%a')) day_of_week,
@@ -56,18 +70,28 @@ final class BenchWarehouses {
                WHEN month(d) = 12 AND day(d) = 25 THEN 'Christmas' END holiday
         FROM generate_series(DATE '2016-01-01', DATE '2025-12-31', INTERVAL 1 DAY) t(d)""");
     copy(sql, "FROM dates", dir, "dates", null);
-    copy(sql, """
+    copy(
+        sql,
+        """
         SELECT i::INT store_id, 'Store ' || i store_name,
           ['north', 'south', 'east', 'west', 'central'][1 + i % 5] region FROM range(500) t(i)""",
-        dir, "stores", null);
-    copy(sql, """
+        dir,
+        "stores",
+        null);
+    copy(
+        sql,
+        """
         SELECT i::INT product_id, 'Product ' || md5(i::VARCHAR)[:10] product_name,
           'category-' || pick(i, 'c', 25) category, 'brand-' || pick(i, 'b', 800) brand
-        FROM range(50000) t(i)""", dir, "products", null);
+        FROM range(50000) t(i)""",
+        dir,
+        "products",
+        null);
     long perDay = Math.round(6570 * scale);
     Files.createDirectories(dir.resolve("sales"));
     for (int year = 2016; year <= 2025; year++) {
-      sql.execute("""
+      sql.execute(
+          """
           COPY (SELECT id sale_id, calendar_date sale_date, date_id, (h %% 500)::INT store_id,
               (h // 500 %% 50000)::INT product_id, (h // 25000000 %% 2000000)::INT customer_id,
               (1 + g %% 10)::INT quantity, ((g // 10 %% 50000)::INT * 0.01)::DECIMAL(12, 2) amount,
@@ -77,17 +101,23 @@ final class BenchWarehouses {
             FROM (SELECT *, date_id::BIGINT * 1000000 + i id, hash(id) h, hash(id, 1) g
                   FROM dates, range(%d) t(i) WHERE "year" = %d) ORDER BY id)
           TO '%s' (FORMAT parquet, PARTITION_BY ("year", "month"), OVERWRITE_OR_IGNORE)"""
-          .formatted(perDay, year, dir.resolve("sales")));
+              .formatted(perDay, year, dir.resolve("sales")));
     }
-    copy(sql, """
+    copy(
+        sql,
+        """
         SELECT calendar_date + to_hours(hr) + to_seconds(i * 60) clicked_at,
           (hash(date_id, hr, i) % 2000000)::INT customer_id, (hash(i, hr, date_id) % 50000)::INT product_id,
           "year", "month", "day", hr::INT "hour"
         FROM dates, range(24) a(hr), range(60) b(i) WHERE "year" >= 2024 ORDER BY 1""",
-        dir, "clicks", "\"year\", \"month\", \"day\", \"hour\"");
+        dir,
+        "clicks",
+        "\"year\", \"month\", \"day\", \"hour\"");
   }
 
-  /** TPC-DS with each fact table partitioned by its date key, the usual layout for dynamic pruning. */
+  /**
+   * TPC-DS with each fact table partitioned by its date key, the usual layout for dynamic pruning.
+   */
   private static void tpcds(Statement sql, Path dir, double scale) throws Exception {
     Session session = Session.getDefaultSession().withScale(scale);
     for (Table table : Table.getBaseTables()) {
@@ -104,9 +134,13 @@ final class BenchWarehouses {
         columns.add("'%s': '%s'".formatted(specName(column.getName()), sqlType(column.getType())));
       }
       String key = TPCDS_PARTITION_KEYS.get(table.getName());
-      copy(sql, "FROM read_csv('%s', delim = '|', header = false, quote = '', columns = {%s})%s"
-          .formatted(text, String.join(", ", columns), key == null ? "" : " ORDER BY " + key),
-          dir, table.getName(), key);
+      copy(
+          sql,
+          "FROM read_csv('%s', delim = '|', header = false, quote = '', columns = {%s})%s"
+              .formatted(text, String.join(", ", columns), key == null ? "" : " ORDER BY " + key),
+          dir,
+          table.getName(),
+          key);
       Files.delete(text);
     }
   }
@@ -129,10 +163,14 @@ final class BenchWarehouses {
     };
   }
 
-  private static void copy(Statement sql, String query, Path dir, String table, String keys) throws Exception {
+  private static void copy(Statement sql, String query, Path dir, String table, String keys)
+      throws Exception {
     Path folder = Files.createDirectories(dir.resolve(table));
-    sql.execute(keys == null
-        ? "COPY (%s) TO '%s' (FORMAT parquet)".formatted(query, folder.resolve("part-0.parquet"))
-        : "COPY (%s) TO '%s' (FORMAT parquet, PARTITION_BY (%s))".formatted(query, folder, keys));
+    sql.execute(
+        keys == null
+            ? "COPY (%s) TO '%s' (FORMAT parquet)"
+                .formatted(query, folder.resolve("part-0.parquet"))
+            : "COPY (%s) TO '%s' (FORMAT parquet, PARTITION_BY (%s))"
+                .formatted(query, folder, keys));
   }
 }

@@ -1,23 +1,25 @@
 package dev.coppice.bench;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.LinkedHashMap;
-import java.time.LocalDate;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import java.util.TreeMap;
-
 import dev.coppice.bench.Race.Contender;
 import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.LocalDate;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.duckdb.DuckDBDriver;
 
-/** The measurements in docs/performance.md. Takes the parts to run, the folder for warehouses, and the build folder. */
+/**
+ * The measurements in docs/performance.md. Takes the parts to run, the folder for warehouses, and
+ * the build folder.
+ */
 public final class Benchmark {
   private static final int RUNS = 7;
 
@@ -42,37 +44,74 @@ public final class Benchmark {
         againstDuckdb("Sales", retail(1), retailQueries("(?!.*hour).*"), RUNS);
         againstDuckdb("Clicks", retail(1), retailQueries(".*hours?"), RUNS);
       }
-      case "tpcds" -> againstDuckdb("TPC-DS", BenchWarehouses.get(data, "tpcds", 1), tpcdsQueries(), 3);
+      case "tpcds" ->
+          againstDuckdb("TPC-DS", BenchWarehouses.get(data, "tpcds", 1), tpcdsQueries(), 3);
       case "gains" -> {
-        betweenSettings("Dynamic pruning", retailQueries("dynamic_.*"), "dynamic_pruning=false", "dynamic_pruning=true");
+        betweenSettings(
+            "Dynamic pruning",
+            retailQueries("dynamic_.*"),
+            "dynamic_pruning=false",
+            "dynamic_pruning=true");
         Map<String, String> queries = retailQueries("scan_aggregate");
-        queries.put("arithmetic", "SELECT store_id, sum(CASE WHEN quantity > 5 THEN quantity * 2 + product_id % 7 ELSE quantity - 1 END), avg(discount * quantity + 1) FROM sales GROUP BY store_id");
+        queries.put(
+            "arithmetic",
+            "SELECT store_id, sum(CASE WHEN quantity > 5 THEN quantity * 2 + product_id % 7 ELSE quantity - 1 END), avg(discount * quantity + 1) FROM sales GROUP BY store_id");
         betweenSettings("Code generation", queries, "codegen=never", "codegen=auto");
       }
       case "cancel" -> CancelDelay.print(retail(1));
-      case "threads" -> betweenSettings("Threads", retailQueries("scan_.*"), "threads=1", "threads=2");
-      case "rows" -> betweenWarehouses("Ten times the rows", retailQueries("scan_.*"), 3, retail(5), retail(0.5));
-      case "folders" -> betweenWarehouses("Ten times the folders", retailQueries("static_hour"), 2000, clicksOf(20), clicksOf(2));
-      case "start" -> Race.run("A fresh JVM", retailQueries("static_month"), RUNS, freshJvm("coppice", build.resolve("coppice.jar")), freshJvm("duckdb", home(DuckDBDriver.class)));
+      case "threads" ->
+          betweenSettings("Threads", retailQueries("scan_.*"), "threads=1", "threads=2");
+      case "rows" ->
+          betweenWarehouses(
+              "Ten times the rows", retailQueries("scan_.*"), 3, retail(5), retail(0.5));
+      case "folders" ->
+          betweenWarehouses(
+              "Ten times the folders",
+              retailQueries("static_hour"),
+              2000,
+              clicksOf(20),
+              clicksOf(2));
+      case "start" ->
+          Race.run(
+              "A fresh JVM",
+              retailQueries("static_month"),
+              RUNS,
+              freshJvm("coppice", build.resolve("coppice.jar")),
+              freshJvm("duckdb", home(DuckDBDriver.class)));
       default -> throw new IllegalArgumentException("There is no part " + part);
     }
   }
 
-  private static void againstDuckdb(String title, Path warehouse, Map<String, String> queries, int runs) throws Exception {
-    try (Stream<Path> tables = Files.list(warehouse); Connection duckdb = Engines.duckdb(tables.toList()); Connection coppice = Engines.coppice(warehouse, "")) {
+  private static void againstDuckdb(
+      String title, Path warehouse, Map<String, String> queries, int runs) throws Exception {
+    try (Stream<Path> tables = Files.list(warehouse);
+        Connection duckdb = Engines.duckdb(tables.toList());
+        Connection coppice = Engines.coppice(warehouse, "")) {
       // DuckDB has no backticks, and reserves the word "at".
-      Race.run(title, queries, runs, new Contender("DuckDB", sql -> Engines.millis(duckdb, sql.replace('`', '"').replace(") at,", ") \"at\","))), contender("Coppice", coppice));
+      Race.run(
+          title,
+          queries,
+          runs,
+          new Contender(
+              "DuckDB",
+              sql -> Engines.millis(duckdb, sql.replace('`', '"').replace(") at,", ") \"at\","))),
+          contender("Coppice", coppice));
     }
   }
 
-  private void betweenSettings(String title, Map<String, String> queries, String first, String second) throws Exception {
-    try (Connection a = Engines.coppice(retail(1), first); Connection b = Engines.coppice(retail(1), second)) {
+  private void betweenSettings(
+      String title, Map<String, String> queries, String first, String second) throws Exception {
+    try (Connection a = Engines.coppice(retail(1), first);
+        Connection b = Engines.coppice(retail(1), second)) {
       Race.run(title, queries, RUNS, contender(first, a), contender(second, b));
     }
   }
 
-  private static void betweenWarehouses(String title, Map<String, String> queries, int runs, Path large, Path small) throws Exception {
-    try (Connection a = Engines.coppice(large, ""); Connection b = Engines.coppice(small, "")) {
+  private static void betweenWarehouses(
+      String title, Map<String, String> queries, int runs, Path large, Path small)
+      throws Exception {
+    try (Connection a = Engines.coppice(large, "");
+        Connection b = Engines.coppice(small, "")) {
       Race.run(title, queries, runs, contender("large", a), contender("small", b));
     }
   }
@@ -85,13 +124,20 @@ public final class Benchmark {
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     String classPath = jar + File.pathSeparator + home(FreshStart.class);
     String table = retail(1).resolve("sales").toString();
-    return new Contender(engine, sql -> {
-      long start = System.nanoTime();
-      if (new ProcessBuilder(java, "-cp", classPath, FreshStart.class.getName(), engine, table, sql).inheritIO().start().waitFor() != 0) {
-        throw new SQLException(engine + " failed");
-      }
-      return (System.nanoTime() - start) / 1e6;
-    });
+    return new Contender(
+        engine,
+        sql -> {
+          long start = System.nanoTime();
+          if (new ProcessBuilder(
+                      java, "-cp", classPath, FreshStart.class.getName(), engine, table, sql)
+                  .inheritIO()
+                  .start()
+                  .waitFor()
+              != 0) {
+            throw new SQLException(engine + " failed");
+          }
+          return (System.nanoTime() - start) / 1e6;
+        });
   }
 
   private static Path home(Class<?> type) throws Exception {
@@ -108,7 +154,9 @@ public final class Benchmark {
     Path warehouse = data.resolve("clicks-" + months);
     for (int back = 0; back < months; back++) {
       LocalDate month = LocalDate.of(2025, 6, 1).plusMonths(months / 4).minusMonths(back);
-      try (Stream<Path> files = Files.walk(source.resolve("year=" + month.getYear() + "/month=" + month.getMonthValue()))) {
+      try (Stream<Path> files =
+          Files.walk(
+              source.resolve("year=" + month.getYear() + "/month=" + month.getMonthValue()))) {
         for (Path file : files.filter(Files::isRegularFile).toList()) {
           Path copy = warehouse.resolve("clicks").resolve(source.relativize(file));
           if (!Files.exists(copy)) {
@@ -123,7 +171,9 @@ public final class Benchmark {
 
   private static Map<String, String> retailQueries(String names) throws Exception {
     Map<String, String> queries = new LinkedHashMap<>();
-    Matcher named = Pattern.compile("-- (\\w+) floor=\\d+\\n([^;]+);").matcher(Files.readString(home(Benchmark.class).resolve("bench/retail.sql")));
+    Matcher named =
+        Pattern.compile("-- (\\w+) floor=\\d+\\n([^;]+);")
+            .matcher(Files.readString(home(Benchmark.class).resolve("bench/retail.sql")));
     while (named.find()) {
       if (named.group(1).matches(names)) {
         queries.put(named.group(1), named.group(2));

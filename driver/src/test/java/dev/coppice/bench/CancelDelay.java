@@ -1,13 +1,12 @@
 package dev.coppice.bench;
 
-import java.util.Locale;
 import dev.coppice.robustness.LongWork;
-import java.util.Map;
 import java.nio.file.Path;
-
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
 /** Measures how long a query takes to end after a cancel, in each phase. */
@@ -23,19 +22,25 @@ final class CancelDelay {
       }
       System.out.printf(Locale.ROOT, "| %s | %.0f |%n", phase.getKey(), longest);
     }
-    System.out.printf(Locale.ROOT, "| listing, once | %.0f |%n", millis(warehouse, "SELECT sum(customer_id) FROM clicks", 100));
+    System.out.printf(
+        Locale.ROOT,
+        "| listing, once | %.0f |%n",
+        millis(warehouse, "SELECT sum(customer_id) FROM clicks", 100));
   }
 
   private static double millis(Path warehouse, String query, int waitMillis) throws Exception {
-    try (Connection connection = Engines.coppice(warehouse, "memory_limit=100MB"); Statement statement = connection.createStatement()) {
-      CompletableFuture<Long> ended = CompletableFuture.supplyAsync(() -> {
-        try {
-          statement.executeQuery(query).close();
-          throw new IllegalStateException("It ended before the cancel: " + query);
-        } catch (SQLException cancelled) {
-          return System.nanoTime();
-        }
-      });
+    try (Connection connection = Engines.coppice(warehouse, "memory_limit=100MB");
+        Statement statement = connection.createStatement()) {
+      CompletableFuture<Long> ended =
+          CompletableFuture.supplyAsync(
+              () -> {
+                try {
+                  statement.executeQuery(query).close();
+                  throw new IllegalStateException("It ended before the cancel: " + query);
+                } catch (SQLException cancelled) {
+                  return System.nanoTime();
+                }
+              });
       Thread.sleep(waitMillis);
       long start = System.nanoTime();
       statement.cancel();

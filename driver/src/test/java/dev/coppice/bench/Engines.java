@@ -1,21 +1,21 @@
 package dev.coppice.bench;
 
-import java.util.List;
 import java.nio.file.Path;
-import java.util.Properties;
-
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
+import java.util.Properties;
 
 /** Connections to the two engines, and the timing of a query on either. */
 final class Engines {
   private Engines() {}
 
   static Connection coppice(Path warehouse, String settings) throws SQLException {
-    return DriverManager.getConnection("jdbc:coppice:" + warehouse + (settings.isEmpty() ? "" : "?" + settings));
+    return DriverManager.getConnection(
+        "jdbc:coppice:" + warehouse + (settings.isEmpty() ? "" : "?" + settings));
   }
 
   static Connection emptyDuckdb() throws SQLException {
@@ -32,7 +32,9 @@ final class Engines {
       sql.execute("SET parquet_metadata_cache = true");
       sql.execute("SET default_null_order = 'nulls_first_on_asc_last_on_desc'");
       for (Path table : tables) {
-        sql.execute("CREATE VIEW \"%s\" AS FROM read_parquet('%s/**/*.parquet', hive_partitioning = true)".formatted(table.getFileName(), table.toString().replace("'", "''")));
+        sql.execute(
+            "CREATE VIEW \"%s\" AS FROM read_parquet('%s/**/*.parquet', hive_partitioning = true)"
+                .formatted(table.getFileName(), table.toString().replace("'", "''")));
       }
     }
     return duckdb;
@@ -41,7 +43,8 @@ final class Engines {
   /** Runs a query and fetches every value. */
   static double millis(Connection connection, String sql) throws SQLException {
     long start = System.nanoTime();
-    try (Statement statement = connection.createStatement(); ResultSet rows = statement.executeQuery(sql)) {
+    try (Statement statement = connection.createStatement();
+        ResultSet rows = statement.executeQuery(sql)) {
       int width = rows.getMetaData().getColumnCount();
       while (rows.next()) {
         for (int column = 1; column <= width; column++) {

@@ -15,9 +15,16 @@ final class Race {
 
   record Contender(String name, Timed timed) {}
 
-  /** The ratio is the first contender's time over the second's. The first run of each is shown apart. */
-  static void run(String title, Map<String, String> queries, int runs, Contender first, Contender second) throws Exception {
-    System.out.printf("%n### %s%n%n| Query | %s, first | warm | %s, first | warm | Ratio |%n|---|--:|--:|--:|--:|--:|%n", title, first.name(), second.name());
+  /**
+   * The ratio is the first contender's time over the second's. The first run of each is shown
+   * apart.
+   */
+  static void run(
+      String title, Map<String, String> queries, int runs, Contender first, Contender second)
+      throws Exception {
+    System.out.printf(
+        "%n### %s%n%n| Query | %s, first | warm | %s, first | warm | Ratio |%n|---|--:|--:|--:|--:|--:|%n",
+        title, first.name(), second.name());
     double logSum = 0;
     for (Map.Entry<String, String> query : queries.entrySet()) {
       double[] a = new double[runs + 1];
@@ -28,9 +35,18 @@ final class Race {
       }
       double ratio = warm(a) / warm(b);
       logSum += Math.log(ratio);
-      System.out.printf(Locale.ROOT, "| %s | %.0f | %.1f | %.0f | %.1f | %.2f |%n", query.getKey(), a[0], warm(a), b[0], warm(b), ratio);
+      System.out.printf(
+          Locale.ROOT,
+          "| %s | %.0f | %.1f | %.0f | %.1f | %.2f |%n",
+          query.getKey(),
+          a[0],
+          warm(a),
+          b[0],
+          warm(b),
+          ratio);
     }
-    System.out.printf(Locale.ROOT, "| geometric mean | | | | | %.2f |%n", Math.exp(logSum / queries.size()));
+    System.out.printf(
+        Locale.ROOT, "| geometric mean | | | | | %.2f |%n", Math.exp(logSum / queries.size()));
   }
 
   private static double warm(double[] times) {

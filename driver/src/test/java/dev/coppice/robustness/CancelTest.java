@@ -1,19 +1,19 @@
 package dev.coppice.robustness;
 
-import java.nio.file.Path;
-import java.util.Set;
-import org.junit.jupiter.api.io.TempDir;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.coppice.testing.Warehouses;
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -29,14 +29,22 @@ class CancelTest {
   @MethodSource("phases")
   @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
   void endsTheQueryAndLeavesNothing(String phase) throws Exception {
-    try (Connection connection = DriverManager.getConnection(Warehouses.sampleUrl() + "&memory_limit=16MB&temp_directory=" + spills); Statement statement = connection.createStatement()) {
-      CompletableFuture<SQLException> failure = CompletableFuture.supplyAsync(() -> catchThrowableOfType(SQLException.class, () -> statement.executeQuery(LongWork.queries().get(phase))));
+    try (Connection connection =
+            DriverManager.getConnection(
+                Warehouses.sampleUrl() + "&memory_limit=16MB&temp_directory=" + spills);
+        Statement statement = connection.createStatement()) {
+      CompletableFuture<SQLException> failure =
+          CompletableFuture.supplyAsync(
+              () ->
+                  catchThrowableOfType(
+                      SQLException.class,
+                      () -> statement.executeQuery(LongWork.queries().get(phase))));
       while (!failure.isDone()) {
         TimeUnit.MILLISECONDS.sleep(300);
         statement.cancel();
       }
       assertThat(failure.get().getSQLState()).isEqualTo("57014");
-      assertThat(Resources.now(spills).reservedBytes()).isZero();
+      Resources.assertAllReleased(spills);
       assertThat(Warehouses.rows(connection, "SELECT 1")).containsExactly("1");
     }
   }

@@ -1,9 +1,8 @@
 package dev.coppice.robustness;
 
-import java.util.concurrent.atomic.AtomicInteger;
 import java.io.IOException;
-
 import java.net.URI;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FSInputStream;
 import org.apache.hadoop.fs.RawLocalFileSystem;

@@ -1,28 +1,39 @@
 package dev.coppice.robustness;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
-import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.sun.management.UnixOperatingSystemMXBean;
 import dev.coppice.exec.memory.QueryMemory;
-import java.lang.management.ManagementFactory;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
 
 /** What a query could leak. */
-record Resources(long reservedBytes, long openFiles, long temporaryFiles) {
-  static Resources now(Path tempDirectory) throws IOException {
-    try (Stream<Path> files = Files.list(tempDirectory)) {
-      long open = ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean unix ? unix.getOpenFileDescriptorCount() : 0;
-      return new Resources(QueryMemory.reservedByAll(), open, files.count());
+final class Resources {
+  private static final Path DESCRIPTORS = Path.of("/proc/self/fd");
+
+  private Resources() {}
+
+  /**
+   * Asserts that no memory is reserved, no spill file is left and, where the system can tell, no
+   * data or spill file is open.
+   */
+  static void assertAllReleased(Path tempDirectory) throws IOException {
+    assertThat(QueryMemory.reservedByAll()).as("reserved bytes").isZero();
+    assertThat(tempDirectory).isEmptyDirectory();
+    if (Files.isDirectory(DESCRIPTORS)) {
+      try (Stream<Path> open = Files.list(DESCRIPTORS)) {
+        assertThat(open.map(Resources::target))
+            .noneMatch(file -> file.contains(".parquet") || file.contains(".spill"));
+      }
     }
   }
 
-  /** Other tests' files may close meanwhile, so there may be fewer. */
-  void assertNoMoreThan(Resources before) {
-    assertThat(reservedBytes).as("reserved bytes").isLessThanOrEqualTo(before.reservedBytes);
-    assertThat(openFiles).as("open files").isLessThanOrEqualTo(before.openFiles);
-    assertThat(temporaryFiles).as("temporary files").isZero();
+  private static String target(Path descriptor) {
+    try {
+      return Files.readSymbolicLink(descriptor).toString();
+    } catch (IOException closedMeanwhile) {
+      return "";
+    }
   }
 }

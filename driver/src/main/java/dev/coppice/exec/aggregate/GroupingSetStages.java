@@ -1,21 +1,22 @@
 package dev.coppice.exec.aggregate;
 
-import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.aggregate.AggregateCall;
-import java.util.ArrayList;
-import dev.coppice.planner.plan.Binding;
-import dev.coppice.planner.expression.Column;
-import dev.coppice.planner.plan.Expand;
-import java.util.List;
-import dev.coppice.planner.tree.Lists;
-import dev.coppice.planner.expression.Literal;
-import java.util.Optional;
-import dev.coppice.planner.plan.Plans;
-import java.util.Set;
 import dev.coppice.planner.aggregate.Stages;
+import dev.coppice.planner.expression.Column;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.planner.plan.Binding;
+import dev.coppice.planner.plan.Expand;
+import dev.coppice.planner.plan.Plans;
+import dev.coppice.planner.tree.Lists;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 
 /**
- * Aggregates by all the keys of a ROLLUP or the like first, so that groups are repeated for each set, rather than rows.
+ * Aggregates by all the keys of a ROLLUP or the like first, so that groups are repeated for each
+ * set, rather than rows.
  *
  * <pre>
  * Aggregate a', b': sum(x)        Aggregate a', b': merge(s)
@@ -26,9 +27,13 @@ import dev.coppice.planner.aggregate.Stages;
 public record GroupingSetStages(Aggregate finest, Expand expand, Aggregate merged) {
   /** Returns nothing unless every call gives the same states whichever set a row is in. */
   public static Optional<GroupingSetStages> of(Aggregate aggregate) {
-    if (!(aggregate.input() instanceof Expand expand) || !Plans.isDeterministic(aggregate) || !Plans.isDeterministic(expand)
+    if (!(aggregate.input() instanceof Expand expand)
+        || !Plans.isDeterministic(aggregate)
+        || !Plans.isDeterministic(expand)
         || Lists.any(aggregate.expressions(), value -> value.readsAny(expand.columns()))
-        || Lists.any(aggregate.calls(), call -> call.value().distinct() || call.value().function().keepsValues())) {
+        || Lists.any(
+            aggregate.calls(),
+            call -> call.value().distinct() || call.value().function().keepsValues())) {
       return Optional.empty();
     }
     Set<Column> keys = Plans.references(expand);
@@ -41,11 +46,20 @@ public record GroupingSetStages(Aggregate finest, Expand expand, Aggregate merge
     for (Binding<AggregateCall> binding : aggregate.calls()) {
       AggregateCall call = binding.value();
       Column state = new Column(-binding.column().id(), "state", call.function().stateType());
-      first.add(new Binding<>(state, new AggregateCall(Stages.first(call.function()), call.arguments(), false, call.filter())));
-      last.add(new Binding<>(binding.column(), new AggregateCall(Stages.last(call.function()), List.of(state), false, Literal.TRUE)));
+      first.add(
+          new Binding<>(
+              state,
+              new AggregateCall(
+                  Stages.first(call.function()), call.arguments(), false, call.filter())));
+      last.add(
+          new Binding<>(
+              binding.column(),
+              new AggregateCall(
+                  Stages.last(call.function()), List.of(state), false, Literal.TRUE)));
     }
     Aggregate finest = new Aggregate(expand.input(), List.copyOf(keys), first);
     Expand repeated = new Expand(finest, expand.columns(), expand.sets());
-    return Optional.of(new GroupingSetStages(finest, repeated, new Aggregate(repeated, aggregate.keys(), last)));
+    return Optional.of(
+        new GroupingSetStages(finest, repeated, new Aggregate(repeated, aggregate.keys(), last)));
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.coppice.exec.aggregate.AggregateSource;
 import dev.coppice.exec.aggregate.DistinctStages;
+import dev.coppice.exec.aggregate.GroupingSetStages;
 import dev.coppice.exec.join.JoinSource;
 import dev.coppice.exec.memory.RowPicker;
 import dev.coppice.exec.memory.RowStore;
@@ -179,6 +180,13 @@ final class Operators implements PruningInputs {
   }
 
   private Source aggregate(Aggregate aggregate, Context context) {
+    GroupingSetStages sets = GroupingSetStages.of(aggregate).orElse(null);
+    if (sets != null) {
+      Context ofExpand = contextOf(aggregate.input());
+      Source finest = new AggregateSource(sets.finest(), create(sets.finest().input()), ofExpand);
+      return new AggregateSource(
+          sets.merged(), ofExpand.meter().measure(unary(sets.expand(), finest, ofExpand)), context);
+    }
     Aggregate plain = DistinctStages.rewrite(aggregate);
     Source input = create(aggregate.input());
     return new AggregateSource(

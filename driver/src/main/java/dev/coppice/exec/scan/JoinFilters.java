@@ -87,7 +87,8 @@ final class JoinFilters {
     for (int i = 0; i < tests.size() && !wantsNothing; i++) {
       wanted.add(new Wanted(tests.get(i).left(), collectors.get(i).finish()));
     }
-    if (onKeys.size() > 1 && combinations.isComplete()) { tuples.add(combinations);
+    if (onKeys.size() > 1 && combinations.isComplete()) {
+      tuples.add(combinations);
     }
   }
 }

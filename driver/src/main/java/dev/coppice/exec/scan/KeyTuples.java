@@ -34,8 +34,8 @@ final class KeyTuples {
   }
 
   boolean isComplete() {
- return tuples.size() <= MAX_TUPLES;
- }
+    return tuples.size() <= MAX_TUPLES;
+  }
 
   /** Adds the rows of the filtering side, given a vector for each value. */
   void add(List<Vector> parts) {

@@ -1,10 +1,9 @@
 package dev.coppice.planner.function;
 
-import dev.coppice.storage.error.Cancellation;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.coppice.planner.function.value.Zone;
+import dev.coppice.storage.error.Cancellation;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.SqlState;
 import dev.coppice.storage.type.Boxed;
@@ -34,15 +33,20 @@ public final class CallSite {
   private final List<DataType> types;
   private final Constants constants;
   private final ZoneId zone;
- private final Cancellation cancellation;
+  private final Cancellation cancellation;
   private final List<Object> settings = new ArrayList<>();
   private DataType returnType = SimpleType.VOID;
   private boolean deterministic = true;
   private boolean canThrow;
   private boolean propagatesNull = true;
 
-  public CallSite(String name, List<DataType> types, Constants constants, ZoneId zone, Cancellation cancellation) {
- this.cancellation = cancellation;
+  public CallSite(
+      String name,
+      List<DataType> types,
+      Constants constants,
+      ZoneId zone,
+      Cancellation cancellation) {
+    this.cancellation = cancellation;
     this.name = name;
     this.types = new ArrayList<>(types);
     this.constants = constants;
@@ -50,11 +54,11 @@ public final class CallSite {
   }
 
   /** For a body that can spend long on one row. */
- public Cancellation cancellation() {
- return cancellation;
- }
+  public Cancellation cancellation() {
+    return cancellation;
+  }
 
- public String name() {
+  public String name() {
     return name;
   }
 

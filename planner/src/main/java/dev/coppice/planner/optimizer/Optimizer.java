@@ -37,7 +37,6 @@ import dev.coppice.planner.optimizer.simplify.SimplifyDisjunctions;
 import dev.coppice.planner.optimizer.subquery.RewriteSubqueries;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.tree.Lists;
-import dev.coppice.storage.error.Cancellation;
 import java.util.List;
 
 /** The batches of rules, in the order that they run. */
@@ -94,10 +93,7 @@ public final class Optimizer {
   private Optimizer() {}
 
   public static Plan optimize(
-      Plan analyzed,
-      RuleContext context,
-      PlannerSettings settings,
-      RuleTrace trace) {
+      Plan analyzed, RuleContext context, PlannerSettings settings, RuleTrace trace) {
     return new RuleExecutor(analyzed, context, settings, trace).run(BATCHES);
   }
 

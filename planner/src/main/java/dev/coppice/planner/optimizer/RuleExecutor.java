@@ -4,7 +4,6 @@ import dev.coppice.planner.optimizer.rule.Rule;
 import dev.coppice.planner.optimizer.rule.RuleContext;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.tree.Lists;
-import dev.coppice.storage.error.Cancellation;
 import dev.coppice.storage.error.SqlState;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -19,20 +18,16 @@ final class RuleExecutor {
   private final RuleContext context;
   private final PlannerSettings settings;
   private final RuleTrace trace;
-  
+
   private final IdentityHashMap<Rule, Plan> leftAlone = new IdentityHashMap<>();
   private final Set<Class<?>> kinds = new HashSet<>();
   private Plan plan;
 
-  RuleExecutor(
-      Plan plan,
-      RuleContext context,
-      PlannerSettings settings,
-      RuleTrace trace) {
+  RuleExecutor(Plan plan, RuleContext context, PlannerSettings settings, RuleTrace trace) {
     this.context = context;
     this.settings = settings;
     this.trace = trace;
-    
+
     this.plan = plan;
     noteKinds();
   }

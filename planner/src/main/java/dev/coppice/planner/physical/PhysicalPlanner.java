@@ -18,7 +18,6 @@ import dev.coppice.planner.plan.Union;
 import dev.coppice.planner.plan.Window;
 import dev.coppice.planner.statistics.Estimator;
 import dev.coppice.planner.tree.Lists;
-import dev.coppice.storage.error.Cancellation;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -33,12 +32,10 @@ final class PhysicalPlanner {
 
   private final RuleContext context;
   private final PruningPlanner pruning;
-  
 
   PhysicalPlanner(RuleContext context, PlannerSettings settings) {
     this.context = context;
     this.pruning = new PruningPlanner(context, settings);
-    
   }
 
   Plan plan(Plan optimized) {

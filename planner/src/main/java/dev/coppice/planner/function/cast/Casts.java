@@ -1,13 +1,12 @@
 package dev.coppice.planner.function.cast;
 
-import dev.coppice.storage.error.Cancellation;
-
 import static dev.coppice.storage.type.SimpleType.STRING;
 import static dev.coppice.storage.type.SimpleType.VOID;
 
 import dev.coppice.planner.function.Body;
 import dev.coppice.planner.function.CallSite;
 import dev.coppice.planner.function.ScalarFunction;
+import dev.coppice.storage.error.Cancellation;
 import dev.coppice.storage.error.SqlState;
 import dev.coppice.storage.type.DataType;
 import java.time.ZoneId;
@@ -46,7 +45,8 @@ public final class Casts {
   }
 
   static @Nullable ScalarFunction find(DataType from, DataType to, boolean orNull, ZoneId zone) {
-    CallSite call = new CallSite("CAST", List.of(from), NO_CONSTANTS, zone, Cancellation.NEVER).returns(to);
+    CallSite call =
+        new CallSite("CAST", List.of(from), NO_CONSTANTS, zone, Cancellation.NEVER).returns(to);
     if (from.equals(to)) {
       return call.body(Body.IDENTITY);
     }

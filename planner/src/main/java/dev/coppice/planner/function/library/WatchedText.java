@@ -2,7 +2,10 @@ package dev.coppice.planner.function.library;
 
 import dev.coppice.storage.error.Cancellation;
 
-/** Text that checks for cancellation as it is read: the only way to stop a regular expression that backtracks. */
+/**
+ * Text that checks for cancellation as it is read: the only way to stop a regular expression that
+ * backtracks.
+ */
 final class WatchedText implements CharSequence {
   private static final int READS_BETWEEN_CHECKS = 1 << 16;
 

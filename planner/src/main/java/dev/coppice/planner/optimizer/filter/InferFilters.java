@@ -38,9 +38,12 @@ public final class InferFilters implements Rule {
     Plan after = plan;
     do {
       before = after;
-      after = before.transformDown(node -> {
- context.cancellation().check();
- return infer(node, facts);});
+      after =
+          before.transformDown(
+              node -> {
+                context.cancellation().check();
+                return infer(node, facts);
+              });
     } while (after != before);
     return after;
   }

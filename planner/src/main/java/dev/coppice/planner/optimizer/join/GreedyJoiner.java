@@ -103,7 +103,7 @@ final class GreedyJoiner {
         Lists.map(pair, Part::relations),
         key -> {
           context.cancellation().check();
- Join join = join(0, pair, conjunctsWithin(union(pair)));
+          Join join = join(0, pair, conjunctsWithin(union(pair)));
           Estimator estimator = context.estimator();
           boolean hashes =
               Lists.any(

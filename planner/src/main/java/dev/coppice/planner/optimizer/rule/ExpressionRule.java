@@ -13,7 +13,8 @@ public abstract class ExpressionRule implements Rule {
   public final Plan apply(Plan plan, RuleContext context) {
     return plan.transformUp(
         node -> {
- context.cancellation().check();
- return Plans.mapExpressions(node, expression -> expression.transformUp(this::rewrite));});
+          context.cancellation().check();
+          return Plans.mapExpressions(node, expression -> expression.transformUp(this::rewrite));
+        });
   }
 }

@@ -15,9 +15,12 @@ public abstract class NodeRule<N extends Plan> implements Rule {
 
   @Override
   public final Plan apply(Plan plan, RuleContext context) {
-    return plan.transformDown(kind, node -> {
- context.cancellation().check();
- return rewrite(node, context);});
+    return plan.transformDown(
+        kind,
+        node -> {
+          context.cancellation().check();
+          return rewrite(node, context);
+        });
   }
 
   @Override

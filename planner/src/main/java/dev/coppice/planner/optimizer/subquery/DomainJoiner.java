@@ -214,7 +214,8 @@ final class DomainJoiner {
 
   private Plan newDomain() {
     if (outerRows.collect(Plan.class).size() > MAX_COPIED_NODES) {
-      throw SqlState.LIMIT_EXCEEDED.error("Correlated subqueries make this query's plan grow past %,d nodes", MAX_COPIED_NODES);
+      throw SqlState.LIMIT_EXCEEDED.error(
+          "Correlated subqueries make this query's plan grow past %,d nodes", MAX_COPIED_NODES);
     }
     Plan copy = PlanCopier.copy(outerRows, ids);
     Map<Column, Column> copies = Column.byPosition(outerRows.output(), copy.output());

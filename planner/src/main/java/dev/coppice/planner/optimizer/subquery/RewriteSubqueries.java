@@ -117,19 +117,33 @@ public final class RewriteSubqueries implements Rule {
   private static Plan joinByDomain(Subquery subquery, List<Column> outer, RuleContext context) {
     Plan source = valuesFrom(subquery.input(), outer);
     // As a WITH query, the source is computed once where a second run could differ.
-    Plan shared = source instanceof Cte || !Plans.outerColumns(source).isEmpty() ? source : new Cte(source, context.ids().next(), "outer");
+    Plan shared =
+        source instanceof Cte || !Plans.outerColumns(source).isEmpty()
+            ? source
+            : new Cte(source, context.ids().next(), "outer");
     Plan input = subquery.input().transformUp(node -> node == source ? shared : node);
     DomainJoiner.Joined joined = new DomainJoiner(shared, outer, context).push(subquery.query());
-    return join(subquery, input, joined.plan(), DomainJoiner.sameValues(outer, joined.domain()), context.ids());
+    return join(
+        subquery,
+        input,
+        joined.plan(),
+        DomainJoiner.sameValues(outer, joined.domain()),
+        context.ids());
   }
 
-  /** Looks beneath the joins of earlier subqueries, since copying those for each later one would grow exponentially. */
+  /**
+   * Looks beneath the joins of earlier subqueries, since copying those for each later one would
+   * grow exponentially.
+   */
   private static Plan valuesFrom(Plan input, List<Column> outer) {
     Plan below = input;
     while (below instanceof Project || below instanceof Filter) {
       below = below.children().get(0);
     }
-    boolean addsResult = below instanceof Join join && (join.type() == JoinType.MARK || join.type() == JoinType.SINGLE) && join.left().output().containsAll(outer);
+    boolean addsResult =
+        below instanceof Join join
+            && (join.type() == JoinType.MARK || join.type() == JoinType.SINGLE)
+            && join.left().output().containsAll(outer);
     return addsResult ? valuesFrom(below.children().get(0), outer) : input;
   }
 
