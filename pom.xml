@@ -31,7 +31,7 @@
     <hadoop.version>3.5.0</hadoop.version>
     <slf4j.version>2.0.20</slf4j.version>
     <!-- Plan trees tell "unchanged" by identity, so comparing references is deliberate. -->
-    <errorprone>-Xplugin:ErrorProne -Xep:ReferenceEquality:OFF -Xep:DoNotCallSuggester:OFF -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone>
+    <errorprone>-Xplugin:ErrorProne -Xep:ReferenceEquality:OFF -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone>
   </properties>
 
   <dependencyManagement>

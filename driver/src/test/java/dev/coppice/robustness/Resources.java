@@ -6,6 +6,7 @@ import dev.coppice.exec.memory.QueryMemory;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** What a query could leak. */
@@ -18,14 +19,22 @@ final class Resources {
    * Asserts that no memory is reserved, no spill file is left and, where the system can tell, no
    * data or spill file is open.
    */
-  static void assertAllReleased(Path tempDirectory) throws IOException {
+  static void assertAllReleased(Path tempDirectory) throws IOException, InterruptedException {
     assertThat(QueryMemory.reservedByAll()).as("reserved bytes").isZero();
     assertThat(tempDirectory).isEmptyDirectory();
-    if (Files.isDirectory(DESCRIPTORS)) {
-      try (Stream<Path> open = Files.list(DESCRIPTORS)) {
-        assertThat(open.map(Resources::target))
-            .noneMatch(file -> file.contains(".parquet") || file.contains(".spill"));
-      }
+    // A remote request that was under way closes its file when it returns.
+    for (int waits = 0; waits < 1000 && !openFiles().isEmpty(); waits++) {
+      Thread.sleep(10);
+    }
+    assertThat(openFiles()).isEmpty();
+  }
+
+  private static List<String> openFiles() throws IOException {
+    try (Stream<Path> open =
+        Files.isDirectory(DESCRIPTORS) ? Files.list(DESCRIPTORS) : Stream.empty()) {
+      return open.map(Resources::target)
+          .filter(file -> file.contains(".parquet") || file.contains(".spill"))
+          .toList();
     }
   }
 

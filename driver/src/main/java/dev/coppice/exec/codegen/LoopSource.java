@@ -4,6 +4,7 @@ import dev.coppice.planner.aggregate.Accumulator;
 import dev.coppice.planner.eval.BranchFree;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.tree.Lists;
+import dev.coppice.storage.vector.VectorOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -24,6 +25,7 @@ record LoopSource(String text, List<Expression> inputs, List<Object> constants) 
 
   private static final String CLASS =
       """
+      import %s;
       import %s;
 
       public final class %s extends %s {
@@ -140,6 +142,7 @@ record LoopSource(String text, List<Expression> inputs, List<Object> constants) 
     String text =
         CLASS.formatted(
             BranchFree.class.getName(),
+            VectorOrder.class.getName(),
             CLASS_NAME,
             Loop.class.getName(),
             indented(constants(operands, "private %s constant%d;"), 2),

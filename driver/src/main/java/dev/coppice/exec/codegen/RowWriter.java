@@ -197,8 +197,8 @@ final class RowWriter {
   }
 
   private Value compare(Operator operator, DataType type, Value left, Value right) {
-    String a = type.isFloating() ? "BranchFree.orderKey(" + left.value() + ")" : left.value();
-    String b = type.isFloating() ? "BranchFree.orderKey(" + right.value() + ")" : right.value();
+    String a = type.isFloating() ? "VectorOrder.sortable(" + left.value() + ")" : left.value();
+    String b = type.isFloating() ? "VectorOrder.sortable(" + right.value() + ")" : right.value();
     String equal = "BranchFree.isZero(" + a + " ^ " + b + ")";
     String holds =
         switch (operator) {

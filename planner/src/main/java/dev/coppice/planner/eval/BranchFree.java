@@ -13,10 +13,4 @@ public final class BranchFree {
     long difference = left - right;
     return (difference ^ ((left ^ right) & (difference ^ left))) >>> 63;
   }
-
-  /** Returns a long that orders as the double does in SQL: one zero, and one NaN above all. */
-  public static long orderKey(double value) {
-    long bits = Double.doubleToLongBits(value + 0.0);
-    return bits ^ ((bits >> 63) >>> 1);
-  }
 }

@@ -2,7 +2,6 @@ package dev.coppice.planner.eval;
 
 import static dev.coppice.planner.eval.BranchFree.isLess;
 import static dev.coppice.planner.eval.BranchFree.isZero;
-import static dev.coppice.planner.eval.BranchFree.orderKey;
 
 import dev.coppice.planner.expression.Comparison.Operator;
 import dev.coppice.storage.vector.BytesVector;
@@ -80,7 +79,7 @@ final class ComparisonKernel implements Kernel {
   static long[] orderKeys(double[] values, int size, Scratch scratch) {
     long[] keys = scratch.longs(size);
     for (int row = 0; row < size; row++) {
-      keys[row] = orderKey(values[row]);
+      keys[row] = VectorOrder.sortable(values[row]);
     }
     return keys;
   }

@@ -6,6 +6,7 @@ import dev.coppice.storage.vector.DoubleVector;
 import dev.coppice.storage.vector.FlatVector;
 import dev.coppice.storage.vector.LongVector;
 import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.vector.VectorOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -68,7 +69,7 @@ final class InKernel implements Kernel {
         if (candidate instanceof Long number) {
           keys[count++] = number;
         } else if (candidate instanceof Double number) {
-          keys[count++] = BranchFree.orderKey(number);
+          keys[count++] = VectorOrder.sortable(number);
         }
       }
       longs = LongSet.of(Arrays.copyOf(keys, count));
