@@ -11,9 +11,9 @@ import java.util.Locale;
 /** Scans 100 files on S3 with 30 ms added to each request, to show how well requests overlap. */
 public final class LatencyBenchmark {
   private static final int FILES = 100;
-  private static final int DELAY_MILLIS = 30;
-  private static final int WARM_UP_ROUNDS = 5;
-  private static final int ROUNDS = 3;
+  private static final int DELAY_MILLIS = Integer.getInteger("delay", 30);
+  private static final int WARM_UP_ROUNDS = Integer.getInteger("warmUp", 5);
+  private static final int ROUNDS = Integer.getInteger("rounds", 3);
   private static final String SQL = "SELECT sum(amount), count(*) FROM t WHERE id % 10 < 9";
 
   private LatencyBenchmark() {}
