@@ -90,11 +90,8 @@ public final class DistinctStages {
       } else {
         Column state = newColumn(call.function().stateType());
         Expression filter = repeats ? onlyIf(is(tag, PLAIN_TAG), call.filter()) : call.filter();
-        first.add(
-            new Binding<>(
-                state,
-                new AggregateCall(Stages.first(call.function()), call.arguments(), false, filter)));
-        last = new AggregateCall(Stages.last(call.function()), List.of(state), false, Literal.TRUE);
+        first.add(new Binding<>(state, Stages.first(call, filter)));
+        last = Stages.last(call, state);
       }
       second.add(new Binding<>(binding.column(), last));
     }

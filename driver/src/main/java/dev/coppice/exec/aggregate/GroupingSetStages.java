@@ -3,7 +3,6 @@ package dev.coppice.exec.aggregate;
 import dev.coppice.planner.aggregate.AggregateCall;
 import dev.coppice.planner.aggregate.Stages;
 import dev.coppice.planner.expression.Column;
-import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.Binding;
 import dev.coppice.planner.plan.Expand;
@@ -46,16 +45,8 @@ public record GroupingSetStages(Aggregate finest, Expand expand, Aggregate merge
     for (Binding<AggregateCall> binding : aggregate.calls()) {
       AggregateCall call = binding.value();
       Column state = new Column(-binding.column().id(), "state", call.function().stateType());
-      first.add(
-          new Binding<>(
-              state,
-              new AggregateCall(
-                  Stages.first(call.function()), call.arguments(), false, call.filter())));
-      last.add(
-          new Binding<>(
-              binding.column(),
-              new AggregateCall(
-                  Stages.last(call.function()), List.of(state), false, Literal.TRUE)));
+      first.add(new Binding<>(state, Stages.first(call, call.filter())));
+      last.add(new Binding<>(binding.column(), Stages.last(call, state)));
     }
     Aggregate finest = new Aggregate(expand.input(), List.copyOf(keys), first);
     Expand repeated = new Expand(finest, expand.columns(), expand.sets());

@@ -114,7 +114,7 @@ final class Groups {
       Batch keys = new Batch(count, table.decode(RowPicker.sequence(from, count), count));
       Buckets.partition(keys, level, partitions, partitionOfGroup, from);
     }
-    return new Buckets(partitionOfGroup, partitions);
+    return new Buckets(partitionOfGroup, partitions, context.cancellation());
   }
 
   long retainedBytes() {

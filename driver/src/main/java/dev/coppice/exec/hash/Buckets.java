@@ -1,5 +1,6 @@
 package dev.coppice.exec.hash;
 
+import dev.coppice.storage.error.Cancellation;
 import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.VectorHash;
@@ -13,11 +14,12 @@ public final class Buckets {
   private final int[] rows;
 
   /** Sorts the rows, leaving out those whose bucket is negative. */
-  public Buckets(int[] bucketOfRow, int bucketCount) {
+  public Buckets(int[] bucketOfRow, int bucketCount, Cancellation cancellation) {
     starts = new int[bucketCount + 1];
-    for (int bucket : bucketOfRow) {
-      if (bucket >= 0) {
-        starts[bucket]++;
+    for (int row = 0; row < bucketOfRow.length; row++) {
+      checkNowAndThen(row, cancellation);
+      if (bucketOfRow[row] >= 0) {
+        starts[bucketOfRow[row]]++;
       }
     }
     for (int bucket = 0; bucket < bucketCount; bucket++) {
@@ -25,9 +27,16 @@ public final class Buckets {
     }
     rows = new int[starts[bucketCount]];
     for (int row = bucketOfRow.length - 1; row >= 0; row--) {
+      checkNowAndThen(row, cancellation);
       if (bucketOfRow[row] >= 0) {
         rows[--starts[bucketOfRow[row]]] = row;
       }
+    }
+  }
+
+  static void checkNowAndThen(int turn, Cancellation cancellation) {
+    if ((turn & 0xFFFF) == 0xFFFF) {
+      cancellation.check();
     }
   }
 

@@ -133,9 +133,12 @@ final class KeyColumn {
   }
 
   static void hash(KeyReader reader, int count, long[] hashes) {
+    long[] values = reader.values;
+    boolean[] nulls = reader.nulls;
+    int rowMask = reader.isConstant ? 0 : -1;
     for (int row = 0; row < count; row++) {
-      hashes[row] =
-          VectorHash.combine(hashes[row], reader.isNull(row) ? NULL_HASH : reader.value(row));
+      long value = nulls != null && nulls[row & rowMask] ? NULL_HASH : values[row & rowMask];
+      hashes[row] = VectorHash.combine(hashes[row], value);
     }
   }
 

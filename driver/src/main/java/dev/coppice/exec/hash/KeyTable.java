@@ -143,9 +143,7 @@ public final class KeyTable {
   }
 
   private void place(long slot, int placedSoFar) {
-    if ((placedSoFar & 0xFFFF) == 0xFFFF) {
-      cancellation.check();
-    }
+    Buckets.checkNowAndThen(placedSoFar, cancellation);
     int index = home((int) (slot >>> 32));
     while (slots[index] != 0) {
       index = (index + 1) & (slots.length - 1);
@@ -192,6 +190,9 @@ public final class KeyTable {
     private int[] keys = {};
     private boolean allConstant;
 
+    /** Whether the latest batch had no new key, so that the next one likely has none. */
+    private boolean isSettled;
+
     @SuppressWarnings("UnusedVariable") // Written so that the loads that warm the cache are kept.
     private long touched;
 
@@ -215,6 +216,28 @@ public final class KeyTable {
     /** Returns each row's key, adding those that are new. The batch isn't empty. */
     public int[] add(Batch batch) {
       int count = read(batch, true);
+      if (!(isSettled && findsAll(count))) {
+        int before = size;
+        addRows(count);
+        isSettled = size == before;
+      }
+      return spread(count, batch.size());
+    }
+
+    /** Looks up keys in one pass, where the table's form allows, and says if none was new. */
+    private boolean findsAll(int count) {
+      if (direct == null || columns.length != 1) {
+        return false;
+      }
+      columns[0].findIn(direct, readers[0], count, keys);
+      int all = 0;
+      for (int row = 0; row < count; row++) {
+        all |= keys[row];
+      }
+      return all >= 0;
+    }
+
+    private void addRows(int count) {
       int mostKeys = Math.max(expected, size + count);
       if (size == 0) {
         cover(count, mostKeys);
@@ -230,7 +253,6 @@ public final class KeyTable {
       } else {
         probe(count, true);
       }
-      return spread(count, batch.size());
     }
 
     /** Returns each row's key, or {@link #ABSENT}. The batch isn't empty. */

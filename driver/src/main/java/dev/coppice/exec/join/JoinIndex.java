@@ -32,7 +32,8 @@ final class JoinIndex {
     for (int key : keyOfRow) {
       indexed += key == KeyTable.ABSENT ? 0 : 1;
     }
-    duplicates = indexed == keys.size() ? null : new Buckets(keyOfRow, keys.size());
+    duplicates =
+        indexed == keys.size() ? null : new Buckets(keyOfRow, keys.size(), context.cancellation());
     firstRows = keys.size() == size ? null : new int[keys.size()];
     for (int row = size - 1; firstRows != null && row >= 0; row--) {
       if (keyOfRow[row] != KeyTable.ABSENT) {

@@ -86,7 +86,9 @@ final class JoinPartitioner implements Sink {
   public void finish() {
     Batch rows = Copies.flat(types, buffered);
     buffered.clear();
-    Buckets buckets = new Buckets(Arrays.copyOf(partitionOfRow, bufferedRows), partitions + 1);
+    Buckets buckets =
+        new Buckets(
+            Arrays.copyOf(partitionOfRow, bufferedRows), partitions + 1, context.cancellation());
     for (int part = 0; part <= partitions; part++) {
       for (int[] piece : buckets.pieces(part, context.batchSize())) {
         context.cancellation().check();

@@ -46,6 +46,10 @@ public final class QueryMemory implements AutoCloseable {
     return spillFile.size();
   }
 
+  synchronized boolean isOverLimit() {
+    return reserved > limit;
+  }
+
   /** Reserves more bytes unless all queries together would pass the ceiling, or returns some. */
   synchronized boolean change(long bytes, long ceiling) {
     if (RESERVED_BY_ALL.addAndGet(bytes) > ceiling && bytes > 0) {

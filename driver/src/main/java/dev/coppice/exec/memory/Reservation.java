@@ -19,7 +19,7 @@ public final class Reservation {
 
   /** Asks for a new total. If the answer is no, the operator should spill. */
   public boolean tryResize(long total) {
-    return resize(total, floor(), memory.limit());
+    return total == bytes || resize(total, floor(), memory.limit());
   }
 
   /** Like {@link #tryResize}, for state that stays while other operators run and need room too. */
@@ -51,8 +51,9 @@ public final class Reservation {
     set(0);
   }
 
+  /** A query with many operators would pass any limit on their floors alone, so it loses them. */
   private long floor() {
-    return Math.min(ALLOWANCE, memory.limit() / FLOOR_DIVISOR);
+    return memory.isOverLimit() ? 0 : Math.min(ALLOWANCE, memory.limit() / FLOOR_DIVISOR);
   }
 
   private boolean resize(long total, long floor, long ceiling) {

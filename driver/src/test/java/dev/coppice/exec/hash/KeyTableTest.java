@@ -11,6 +11,7 @@ import dev.coppice.storage.vector.ConstantVector;
 import dev.coppice.storage.vector.DictionaryVector;
 import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.VectorBuilder;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +41,9 @@ final class KeyTableTest {
         for (int row = 0; row < batch.size(); row++) {
           assertThat(found[row]).isEqualTo(expected.getOrDefault(row(batch, row), KeyTable.ABSENT));
         }
-        int[] added = adder.add(batch);
+        int[] added = Arrays.copyOf(adder.add(batch), batch.size());
+        adder.add(batch);
+        assertThat(adder.add(batch)).startsWith(added);
         Batch decoded = new Batch(batch.size(), table.decode(added, batch.size()));
         for (int row = 0; row < batch.size(); row++) {
           expected.putIfAbsent(row(batch, row), expected.size());

@@ -109,7 +109,8 @@ final class OperatorsAgreeWithDuckDbTest {
     for (String keys : List.of("id", "p", "a, b", "s, wide", "id, s, a, wide", "ROLLUP (s, a)")) {
       for (String calls :
           List.of(
-              "count(*), sum(b), sum(wide), min(s), max(wide), max_by(id, id), median(b)",
+              "count(*), sum(b), sum(wide), min(s), max(wide), max_by(id, id)",
+              "median(b)",
               "count(DISTINCT b), sum(b), min(s)",
               "count(DISTINCT s), sum(DISTINCT b) FILTER (WHERE a > 1), count(b) FILTER (WHERE p = 2)")) {
         queries.add(

@@ -1,5 +1,7 @@
 package dev.coppice.planner.aggregate;
 
+import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Literal;
 import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.Vector;
 import java.util.List;
@@ -8,12 +10,13 @@ import java.util.List;
 public final class Stages {
   private Stages() {}
 
-  public static AggregateFunction first(AggregateFunction whole) {
-    return stage(whole, true);
+  /** Returns a call that gives the state of the rows that pass {@code filter}. */
+  public static AggregateCall first(AggregateCall whole, Expression filter) {
+    return new AggregateCall(stage(whole.function(), true), whole.arguments(), false, filter);
   }
 
-  public static AggregateFunction last(AggregateFunction whole) {
-    return stage(whole, false);
+  public static AggregateCall last(AggregateCall whole, Expression state) {
+    return new AggregateCall(stage(whole.function(), false), List.of(state), false, Literal.TRUE);
   }
 
   private static AggregateFunction stage(AggregateFunction whole, boolean isFirst) {
