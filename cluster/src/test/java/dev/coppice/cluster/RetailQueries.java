@@ -26,7 +26,12 @@ public final class RetailQueries {
 
   /** Returns each query's text by its name. */
   public static Map<String, String> all() {
-    try (InputStream text = RetailQueries.class.getResourceAsStream("/retail.sql")) {
+    return from("/retail.sql");
+  }
+
+  /** Reads another file of named queries. */
+  public static Map<String, String> from(String resource) {
+    try (InputStream text = RetailQueries.class.getResourceAsStream(resource)) {
       Map<String, String> queries = new LinkedHashMap<>();
       Matcher query = QUERY.matcher(new String(text.readAllBytes(), UTF_8));
       while (query.find()) {

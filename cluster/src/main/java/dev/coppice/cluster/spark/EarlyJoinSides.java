@@ -1,0 +1,172 @@
+package dev.coppice.cluster.spark;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.coppice.engine.RemoteEngine;
+import dev.coppice.exec.query.Execution;
+import dev.coppice.exec.scan.PruningInputs;
+import dev.coppice.exec.scan.ScanSource;
+import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.plan.BroadcastJoin;
+import dev.coppice.planner.plan.DynamicFilter;
+import dev.coppice.planner.plan.Materialize;
+import dev.coppice.planner.plan.MaterializedScan;
+import dev.coppice.planner.plan.Plan;
+import dev.coppice.planner.plan.Plans;
+import dev.coppice.planner.plan.Range;
+import dev.coppice.planner.plan.RuntimePruning;
+import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.plan.TopN;
+import dev.coppice.planner.tree.Lists;
+import dev.coppice.storage.error.CoppiceException;
+import dev.coppice.storage.error.SqlState;
+import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.Vector;
+import dev.coppice.storage.vector.VectorBuilder;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Dynamic pruning for a query that runs elsewhere. Spark's build sides come too late to choose its
+ * files, so the filtering side of a join runs on the embedded engine first, if it is small.
+ */
+final class EarlyJoinSides implements PruningInputs {
+  private static final long MAX_BYTES = 64 << 20;
+  private static final long MAX_ROWS = 1_000_000;
+
+  private final Plan query;
+  private final RemoteEngine.Context context;
+  private final Map<Integer, Plan> sides = new HashMap<>();
+  private final Map<Integer, Optional<Rows>> results = new HashMap<>();
+
+  EarlyJoinSides(Plan query, RemoteEngine.Context context) {
+    this.query = query;
+    this.context = context;
+    query.collect(BroadcastJoin.class).forEach(join -> sides.put(join.id(), join.build()));
+    query.collect(Materialize.class).forEach(keys -> sides.put(keys.id(), keys.definition()));
+  }
+
+  /** Runs what the scan's filters need, and returns it with only the filters that have rows. */
+  Scan settle(Scan scan) {
+    RuntimePruning settled =
+        new RuntimePruning(List.of(), Optional.empty(), scan.pruning().notes());
+    for (DynamicFilter filter : scan.pruning().filters()) {
+      boolean onKeys =
+          Lists.any(filter.comparisons(), test -> test.left().readsOnly(scan.keyColumns()));
+      Plan side = standalone(requireNonNull(sides.get(filter.sourceId())));
+      long bytes = bytes(side);
+      if (!onKeys && bytes >= bytes(scan)) {
+        continue;
+      }
+      String obstacle = obstacle(filter.sourceId(), side, bytes);
+      if (obstacle == null) {
+        DynamicFilter early =
+            new DynamicFilter(
+                filter.sourceId(), DynamicFilter.Source.SUBQUERY, filter.comparisons());
+        settled = settled.withFilters(Lists.append(settled.filters(), early));
+      } else if (onKeys) {
+        settled =
+            settled.withNote(
+                "the join's other side must run here before Spark starts, but " + obstacle);
+      }
+    }
+    return scan.withPruning(settled);
+  }
+
+  @Override
+  public Rows rows(int sourceId) {
+    return requireNonNull(results.get(sourceId)).orElseThrow();
+  }
+
+  @Override
+  public Optional<Literal> threshold(int topNId) {
+    return Optional.empty();
+  }
+
+  private @Nullable String obstacle(int sourceId, Plan side, long bytes) {
+    if (context.planner().broadcastOnly()) {
+      return "dynamic_pruning_broadcast_only is true";
+    }
+    if (bytes > MAX_BYTES) {
+      return "it reads more than 64 MB";
+    }
+    if (!Plans.isRepeatable(side) || side.anyNode(TopN.class::isInstance)) {
+      return "it could give other rows if it ran twice";
+    }
+    return results.computeIfAbsent(sourceId, id -> run(side)).isPresent()
+        ? null
+        : "it failed, or gave more than a million rows";
+  }
+
+  private Optional<Rows> run(Plan side) {
+    List<VectorBuilder> columns =
+        Lists.map(side.output(), column -> VectorBuilder.of(column.type()));
+    int rows = 0;
+    try (Execution execution = new Execution(side, context.execution(), context.cancellation())) {
+      for (Batch batch = execution.next(); batch != null; batch = execution.next()) {
+        rows += batch.size();
+        if (rows > MAX_ROWS) {
+          return Optional.empty();
+        }
+        for (int i = 0; i < columns.size(); i++) {
+          columns.get(i).appendAll(batch.column(i));
+        }
+      }
+    } catch (CoppiceException e) {
+      // Spark raises a data error itself, if it ever needs that row.
+      if (e.state().isDataError() || e.state() == SqlState.OUT_OF_MEMORY) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+    Batch all = new Batch(rows, Lists.map(columns, VectorBuilder::build).toArray(Vector[]::new));
+    return Optional.of(new Rows(side.output(), rows == 0 ? List.of() : List.of(all)));
+  }
+
+  /**
+   * Brings in the WITH queries that a part of the plan reads, and drops filters from outside it.
+   */
+  private Plan standalone(Plan part) {
+    Plan plan = part;
+    List<Materialize> tables = query.collect(Materialize.class);
+    Collections.reverse(tables);
+    for (Materialize table : tables) {
+      if (!sources(plan).contains(table.id())
+          && plan.anyNode(
+              node -> node instanceof MaterializedScan use && use.sourceId() == table.id())) {
+        plan = new Materialize(table.id(), table.name(), table.definition(), plan);
+      }
+    }
+    List<Integer> inside = sources(plan);
+    return plan.transformUp(
+        Scan.class,
+        scan ->
+            scan.withPruning(
+                RuntimePruning.NONE.withFilters(
+                    Lists.filter(
+                        scan.pruning().filters(), filter -> inside.contains(filter.sourceId())))));
+  }
+
+  private static List<Integer> sources(Plan plan) {
+    return Lists.concat(
+        Lists.map(plan.collect(BroadcastJoin.class), BroadcastJoin::id),
+        Lists.map(plan.collect(Materialize.class), Materialize::id));
+  }
+
+  private static long bytes(Plan plan) {
+    double bytes = 0;
+    for (Scan scan : plan.collect(Scan.class)) {
+      bytes += (double) ScanSource.admittedBytes(scan);
+    }
+    for (Range range : plan.collect(Range.class)) {
+      bytes +=
+          Long.BYTES
+              * Math.abs(((double) range.end() - (double) range.start()) / (double) range.step());
+    }
+    return (long) bytes;
+  }
+}
