@@ -101,6 +101,17 @@ final class RandomQueries {
         () ->
             "SELECT id, a, b, c, s, d"
                 + from.get()
+                + " QUALIFY rank() OVER ("
+                + pick("", "PARTITION BY a ")
+                + "ORDER BY "
+                + pick("b", "c", "s")
+                + direction()
+                + ", d)"
+                + pick(" = ", " < ", " <= ")
+                + (1 + random.nextInt(4)),
+        () ->
+            "SELECT id, a, b, c, s, d"
+                + from.get()
                 + " ORDER BY "
                 + pick("a", "b", "d")
                 + direction()

@@ -23,6 +23,7 @@ import dev.coppice.exec.pipeline.StreamingSource;
 import dev.coppice.exec.scan.PruningInputs;
 import dev.coppice.exec.scan.ScanSource;
 import dev.coppice.exec.sort.SortSource;
+import dev.coppice.exec.window.RankCutoff;
 import dev.coppice.exec.window.WindowSource;
 import dev.coppice.planner.expression.Column;
 import dev.coppice.planner.expression.Expression;
@@ -57,6 +58,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.Supplier;
 
 /** The operators of one execution, made from its plan, and what they can tell its scans. */
@@ -107,6 +109,8 @@ final class Operators implements PruningInputs {
       return project(project, context);
     } else if (plan instanceof Aggregate aggregate) {
       return aggregate(aggregate, context);
+    } else if (plan instanceof Filter filter) {
+      return filter(filter, filter.output(), context);
     } else if (plan instanceof Unary unary) {
       return unary(unary, create(unary.input()), context);
     } else if (plan instanceof BroadcastJoin join) {
@@ -138,9 +142,7 @@ final class Operators implements PruningInputs {
   }
 
   private Source unary(Unary plan, Source input, Context context) {
-    if (plan instanceof Filter filter) {
-      return filter(filter, input, filter.output(), context);
-    } else if (plan instanceof Limit limit) {
+    if (plan instanceof Limit limit) {
       return new LimitSource(limit, input, context);
     } else if (plan instanceof Sort sort) {
       return new SortSource(input, sort.output(), sort.keys(), Limit.ALL, context);
@@ -165,7 +167,7 @@ final class Operators implements PruningInputs {
     if (project.input() instanceof Filter filter) {
       Context own = contextOf(filter);
       inputs = Context.columnsOf(expressions);
-      input = own.meter().measure(filter(filter, create(filter.input()), inputs, own));
+      input = own.meter().measure(filter(filter, inputs, own));
     } else {
       inputs = project.input().output();
       input = create(project.input());
@@ -173,7 +175,24 @@ final class Operators implements PruningInputs {
     return new StreamingSource(input, () -> context.projection(expressions, inputs));
   }
 
-  private static Source filter(Filter filter, Source input, List<Column> kept, Context context) {
+  /** Makes a window whose rows a condition will filter. */
+  private Source window(Window window, Expression condition) {
+    OptionalInt lastRank = RankCutoff.lastRank(window, condition);
+    if (lastRank.isEmpty()) {
+      return create(window);
+    }
+    Context context = contextOf(window);
+    Source contenders =
+        new StreamingSource(
+            create(window.input()), () -> new RankCutoff(window, lastRank.getAsInt(), context));
+    return context.meter().measure(new WindowSource(window, contenders, context));
+  }
+
+  private Source filter(Filter filter, List<Column> kept, Context context) {
+    Source input =
+        filter.input() instanceof Window window
+            ? window(window, filter.condition())
+            : create(filter.input());
     List<Column> inputs = filter.output();
     return new StreamingSource(
         input, () -> new FilterStep(filter.condition(), inputs, kept, context));

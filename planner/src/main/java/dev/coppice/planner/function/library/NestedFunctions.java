@@ -14,6 +14,7 @@ import dev.coppice.storage.type.Boxed;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.Field;
 import dev.coppice.storage.type.MapType;
+import dev.coppice.storage.type.SimpleType;
 import dev.coppice.storage.type.StructType;
 import dev.coppice.storage.vector.ArrayBuilder;
 import dev.coppice.storage.vector.ArrayVector;
@@ -190,7 +191,11 @@ final class NestedFunctions {
 
   private static CallSite unifyKeys(CallSite call) {
     MapType map = mapType(call);
-    DataType key = CommonTypes.of(List.of(map.key(), call.type(1))).orElseThrow(call::mismatch);
+    // Text keys stay text: read as numbers, '01' would match 1, and 'a' would be an error.
+    DataType key =
+        map.key() == SimpleType.STRING
+            ? map.key()
+            : CommonTypes.of(List.of(map.key(), call.type(1))).orElseThrow(call::mismatch);
     return call.takes(0, new MapType(key, map.value())).takes(1, key);
   }
 
