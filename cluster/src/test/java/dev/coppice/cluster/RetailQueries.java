@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
 
 /** The queries that must give the same rows wherever they run. */
 public final class RetailQueries {
-  private static final Pattern QUERY = Pattern.compile("(?m)^-- (\\w+)\\R([^;]+);");
+  private static final Pattern QUERY = Pattern.compile("(?m)^-- (\\w+)(?: floor=\\d+)?\\R([^;]+);");
 
   private RetailQueries() {}
 

@@ -55,14 +55,18 @@ final class RandomQueries {
 
   private String topValues() {
     String column = pick("id", "a", "b", "c", "s", "d");
+    String second = pick("a", "b", "s", "d");
+    boolean twoKeys = chance(2);
     return "SELECT "
         + column
+        + (twoKeys ? ", " + second : "")
         + " FROM "
         + table()
         + " x"
         + (chance(2) ? "" : " WHERE " + condition(List.of("x"), 1, 1))
         + " ORDER BY 1"
         + direction()
+        + (twoKeys ? ", 2" + direction() : "")
         + " LIMIT "
         + (1 + random.nextInt(6));
   }

@@ -6,7 +6,6 @@ import dev.coppice.engine.RemoteEngine;
 import dev.coppice.exec.query.Execution;
 import dev.coppice.exec.scan.PruningInputs;
 import dev.coppice.exec.scan.ScanSource;
-import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.plan.BroadcastJoin;
 import dev.coppice.planner.plan.DynamicFilter;
 import dev.coppice.planner.plan.Materialize;
@@ -83,7 +82,7 @@ final class EarlyJoinSides implements PruningInputs {
   }
 
   @Override
-  public Optional<Literal> threshold(int topNId) {
+  public Optional<List<?>> threshold(int topNId) {
     return Optional.empty();
   }
 

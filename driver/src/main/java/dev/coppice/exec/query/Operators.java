@@ -27,7 +27,6 @@ import dev.coppice.exec.window.RankCutoff;
 import dev.coppice.exec.window.WindowSource;
 import dev.coppice.planner.expression.Column;
 import dev.coppice.planner.expression.Expression;
-import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.plan.Aggregate;
 import dev.coppice.planner.plan.BroadcastJoin;
 import dev.coppice.planner.plan.Expand;
@@ -88,7 +87,7 @@ final class Operators implements PruningInputs {
   }
 
   @Override
-  public Optional<Literal> threshold(int topNId) {
+  public Optional<List<?>> threshold(int topNId) {
     return requireNonNull(topNs.get(topNId), "No such top-N").threshold();
   }
 

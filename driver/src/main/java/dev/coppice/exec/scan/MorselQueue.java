@@ -55,8 +55,7 @@ final class MorselQueue {
     this.fileCount = partitions.stream().mapToLong(partition -> partition.files().size()).sum();
     List<Integer> indexes = new ArrayList<>(IntStream.range(0, partitions.size()).boxed().toList());
     if (topN != null && topN.sortsOnKey()) {
-      indexes.sort(
-          Comparator.comparing(index -> topN.bounds(partitions.get(index)), topN.bestFirst()));
+      indexes.sort(Comparator.comparing(partitions::get, topN::compare));
     }
     order = indexes.iterator();
     if (topN != null && !topN.sortsOnKey()) {
@@ -69,7 +68,7 @@ final class MorselQueue {
   synchronized @Nullable Ticket take() {
     while (!ready.isEmpty() || readNextFooter()) {
       Morsel morsel = ready.poll();
-      if (morsel != null && topN != null && topN.isBeaten(topN.bounds(morsel))) {
+      if (morsel != null && topN != null && topN.isBeaten(morsel)) {
         counters.skipped(morsel.partitionIndex(), 1);
       } else if (morsel != null) {
         lookAhead();
@@ -138,7 +137,7 @@ final class MorselQueue {
       }
       partitionIndex = order.next();
       Partition partition = partitions.get(partitionIndex);
-      if (topN != null && topN.sortsOnKey() && topN.isBeaten(topN.bounds(partition))) {
+      if (topN != null && topN.sortsOnKey() && topN.isBeaten(partition)) {
         counters.skipped(partitionIndex, 0);
       } else {
         files = partition.files().iterator();

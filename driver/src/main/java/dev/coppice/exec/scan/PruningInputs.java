@@ -1,7 +1,6 @@
 package dev.coppice.exec.scan;
 
 import dev.coppice.planner.expression.Column;
-import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.plan.Materialize;
 import dev.coppice.planner.plan.TopN;
 import dev.coppice.storage.vector.Batch;
@@ -13,10 +12,8 @@ public interface PruningInputs {
   /** Returns the finished build side of a join, or the rows of a {@link Materialize}, by its id. */
   Rows rows(int sourceId);
 
-  /**
-   * Returns the first sort key of the last row that a full {@link TopN} holds, if it has one yet.
-   */
-  Optional<Literal> threshold(int topNId);
+  /** Returns the sort keys of the last row that a full {@link TopN} holds, if it has one yet. */
+  Optional<List<?>> threshold(int topNId);
 
   /** Every column of the plan that was run, in batches of any size, which stay valid. */
   record Rows(List<Column> columns, Iterable<Batch> batches) {}

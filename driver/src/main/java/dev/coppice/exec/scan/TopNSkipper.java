@@ -1,71 +1,101 @@
 package dev.coppice.exec.scan;
 
+import dev.coppice.planner.expression.Column;
 import dev.coppice.planner.plan.RuntimePruning.TopNFilter;
 import dev.coppice.planner.plan.Scan;
 import dev.coppice.planner.plan.ScanColumn;
 import dev.coppice.planner.plan.SortKey;
+import dev.coppice.planner.tree.Lists;
 import dev.coppice.storage.partition.Partition;
 import dev.coppice.storage.predicate.Bounds;
 import dev.coppice.storage.predicate.ColumnPath;
 import dev.coppice.storage.predicate.Ranges;
 import dev.coppice.storage.predicate.Verdict;
 import dev.coppice.storage.type.Boxed;
+import dev.coppice.storage.type.Field;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells which row groups and partitions can't beat the rows that an ORDER BY ... LIMIT already
- * holds.
+ * Tells what can't beat the rows that an ORDER BY ... LIMIT already holds: partitions, by all the
+ * partition keys that the sort starts with, or else row groups, by the statistics of its first
+ * column.
  */
 final class TopNSkipper {
   private final TopNFilter filter;
-  private final SortKey key;
+  private final SortKey first;
   private final PruningInputs inputs;
   private final ColumnPath path;
-  private final int keyIndex;
 
-  private TopNSkipper(TopNFilter filter, ColumnPath path, int keyIndex, PruningInputs inputs) {
+  /** Where each of those partition keys is among the table's. */
+  private final List<Integer> keyIndexes;
+
+  private TopNSkipper(
+      TopNFilter filter, ColumnPath path, List<Integer> keyIndexes, PruningInputs inputs) {
     this.filter = filter;
-    this.key = filter.key();
+    this.first = filter.keys().get(0);
     this.path = path;
-    this.keyIndex = keyIndex;
+    this.keyIndexes = keyIndexes;
     this.inputs = inputs;
   }
 
   /** Returns null unless the scan is sorted on a key, or on a column that has statistics. */
   static @Nullable TopNSkipper of(Scan scan, PruningInputs inputs) {
     TopNFilter filter = scan.pruning().topN().orElse(null);
-    for (ScanColumn column : scan.columns()) {
-      boolean isKey = column.source() == ScanColumn.Source.KEY;
-      boolean hasBounds =
-          isKey || (column.source() == ScanColumn.Source.DATA && !column.field().type().isNested());
-      if (filter != null && hasBounds && column.column().equals(filter.key().column())) {
-        return new TopNSkipper(
-            filter,
-            ColumnPath.of(column.field()),
-            isKey ? scan.table().keys().indexOf(column.field()) : -1,
-            inputs);
-      }
+    if (filter == null) {
+      return null;
     }
-    return null;
+    List<Column> all = Lists.map(scan.columns(), ScanColumn::column);
+    List<ScanColumn> sorted =
+        Lists.map(filter.keys(), key -> scan.columns().get(all.indexOf(key.column())));
+    List<Integer> keyIndexes =
+        sorted.stream()
+            .takeWhile(column -> column.source() == ScanColumn.Source.KEY)
+            .map(column -> scan.table().keys().indexOf(column.field()))
+            .toList();
+    Field field = sorted.get(0).field();
+    boolean hasStatistics =
+        sorted.get(0).source() == ScanColumn.Source.DATA && !field.type().isNested();
+    return hasStatistics || !keyIndexes.isEmpty()
+        ? new TopNSkipper(filter, ColumnPath.of(field), keyIndexes, inputs)
+        : null;
   }
 
   boolean sortsOnKey() {
-    return keyIndex >= 0;
+    return !keyIndexes.isEmpty();
   }
 
+  /**
+   * Whether no later sort key breaks ties, so that a row which ties with the last one held is not
+   * needed.
+   */
   boolean ignoresTies() {
-    return filter.onlyKey();
+    return Math.max(1, keyIndexes.size()) == filter.keyCount();
   }
 
-  Bounds bounds(Partition partition) {
-    Object value = partition.key(keyIndex);
-    return value == null ? Bounds.ONLY_NULLS : new Bounds(value, value, false, true);
+  int compare(Partition left, Partition right) {
+    return compare(left, Lists.map(keyIndexes, right::key));
+  }
+
+  boolean isBeaten(Partition partition) {
+    return inputs
+        .threshold(filter.topNId())
+        .filter(last -> compare(partition, last) >= (ignoresTies() ? 0 : 1))
+        .isPresent();
+  }
+
+  boolean isBeaten(Morsel morsel) {
+    return sortsOnKey()
+        ? isBeaten(morsel.partition())
+        : inputs
+            .threshold(filter.topNId())
+            .filter(last -> better(last.get(0)).test(bounds(morsel)) == Verdict.NEVER)
+            .isPresent();
   }
 
   Bounds bounds(Morsel morsel) {
-    return sortsOnKey() ? bounds(morsel.partition()) : morsel.bounds(path);
+    return morsel.bounds(path);
   }
 
   /** Orders bounds by the best row that each may hold. */
@@ -73,35 +103,42 @@ final class TopNSkipper {
     Comparator<Object> values = Boxed::compare;
     return Comparator.<Bounds>comparingInt(
             bounds ->
-                key.nullsFirst() && bounds.mayHaveNulls() ? 0 : bounds.mayHaveValues() ? 1 : 2)
+                first.nullsFirst() && bounds.mayHaveNulls() ? 0 : bounds.mayHaveValues() ? 1 : 2)
         .thenComparing(
-            bounds -> key.descending() ? bounds.max() : bounds.min(),
-            Comparator.nullsFirst(key.descending() ? values.reversed() : values));
+            bounds -> first.descending() ? bounds.max() : bounds.min(),
+            Comparator.nullsFirst(first.descending() ? values.reversed() : values));
   }
 
-  boolean isBeaten(Bounds bounds) {
-    return inputs
-        .threshold(filter.topNId())
-        .filter(last -> better(last.value()).test(bounds) == Verdict.NEVER)
-        .isPresent();
+  /** Whether even the worst value of the one beats everything in the other. */
+  boolean allBeat(Bounds one, Bounds other) {
+    Object worst = first.descending() ? one.min() : one.max();
+    return worst != null && better(worst).test(other) == Verdict.NEVER;
   }
 
-  /** Whether even the worst value of the first beats everything in the second. */
-  boolean allBeat(Bounds first, Bounds second) {
-    Object worst = key.descending() ? first.min() : first.max();
-    return worst != null && better(worst).test(second) == Verdict.NEVER;
+  private int compare(Partition partition, List<?> values) {
+    for (int i = 0; i < keyIndexes.size(); i++) {
+      SortKey key = filter.keys().get(i);
+      Object own = partition.key(keyIndexes.get(i));
+      int order = Boxed.compare(own, values.get(i));
+      if (order != 0) {
+        boolean reversed =
+            own == null || values.get(i) == null ? !key.nullsFirst() : key.descending();
+        return reversed ? -order : order;
+      }
+    }
+    return 0;
   }
 
   private Ranges better(@Nullable Object last) {
-    boolean tiesCount = !filter.onlyKey();
+    boolean tiesCount = !ignoresTies();
     if (last == null) {
-      Ranges values = key.nullsFirst() ? Ranges.of(List.of()) : Ranges.NOT_NULL;
+      Ranges values = first.nullsFirst() ? Ranges.of(List.of()) : Ranges.NOT_NULL;
       return tiesCount ? values.orNull() : values;
     }
     Ranges values =
-        key.descending()
+        first.descending()
             ? Ranges.between(last, tiesCount, null, false)
             : Ranges.between(null, false, last, tiesCount);
-    return key.nullsFirst() ? values.orNull() : values;
+    return first.nullsFirst() ? values.orNull() : values;
   }
 }

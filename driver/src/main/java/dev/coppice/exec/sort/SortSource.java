@@ -12,7 +12,6 @@ import dev.coppice.exec.pipeline.NumberedSource;
 import dev.coppice.exec.pipeline.ParallelRun;
 import dev.coppice.exec.pipeline.Source;
 import dev.coppice.planner.expression.Column;
-import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.plan.Limit;
 import dev.coppice.planner.plan.SortKey;
 import dev.coppice.planner.tree.Lists;
@@ -48,9 +47,9 @@ public final class SortSource extends NumberedSource {
     mergeReservation = context.memory().newReservation();
   }
 
-  /** Returns the first key of the last row that is needed so far, once there are enough rows. */
-  public Optional<Literal> threshold() {
-    return threshold.firstKey();
+  /** Returns the sort keys of the last row that is needed so far, once there are enough rows. */
+  public Optional<List<?>> threshold() {
+    return threshold.keys();
   }
 
   @Override

@@ -2,7 +2,7 @@ package dev.coppice.exec.sort;
 
 import dev.coppice.exec.memory.Copies;
 import dev.coppice.exec.memory.Slice;
-import dev.coppice.planner.expression.Literal;
+import dev.coppice.planner.tree.Lists;
 import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.DoubleVector;
 import dev.coppice.storage.vector.FlatVector;
@@ -30,13 +30,11 @@ final class Threshold {
     }
   }
 
-  Optional<Literal> firstKey() {
-    Batch current = row;
-    int column = ordering.columns().get(0).index();
-    return current == null
-        ? Optional.empty()
-        : Optional.of(
-            new Literal(current.column(column).getBoxed(0), ordering.types().get(column)));
+  Optional<List<?>> keys() {
+    return Optional.ofNullable(row)
+        .map(
+            last ->
+                Lists.map(ordering.columns(), column -> last.column(column.index()).getBoxed(0)));
   }
 
   /** Lists the rows that may still be needed, and returns how many there are. */

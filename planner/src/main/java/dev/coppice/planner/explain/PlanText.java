@@ -127,7 +127,7 @@ public final class PlanText {
       String source = filter.source().toString().toLowerCase(Locale.ROOT).replace('_', ' ');
       line.append(part("dynamic (" + source + ")", And.of(filter.comparisons())));
     }
-    scan.pruning().topN().ifPresent(top -> line.append(" top: ").append(order(List.of(top.key()))));
+    scan.pruning().topN().ifPresent(top -> line.append(" top: ").append(order(top.keys())));
     return line.toString();
   }
 

@@ -3,6 +3,7 @@ package dev.coppice.planner.physical;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.planner.expression.Column;
+import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.plan.BroadcastJoin;
 import dev.coppice.planner.plan.Filter;
 import dev.coppice.planner.plan.JoinType;
@@ -11,8 +12,11 @@ import dev.coppice.planner.plan.Plans;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.RuntimePruning.TopNFilter;
 import dev.coppice.planner.plan.Scan;
+import dev.coppice.planner.plan.SortKey;
 import dev.coppice.planner.plan.TopN;
 import dev.coppice.planner.plan.Union;
+import java.util.List;
+import java.util.Map;
 
 /**
  * Lets the scan that an ORDER BY ... LIMIT sorts on stop reading files that can't beat the rows in
@@ -22,28 +26,24 @@ final class TopNPruning {
   private TopNPruning() {}
 
   static Plan apply(TopN top) {
-    return top.mapChildren(input -> send(input, top.keys().get(0).column(), top));
+    return top.mapChildren(input -> send(input, top.keys(), top));
   }
 
-  private static Plan send(Plan plan, Column column, TopN top) {
-    if (!plan.output().contains(column) || !Plans.isDeterministic(plan)) {
+  private static Plan send(Plan plan, List<SortKey> wanted, TopN top) {
+    List<SortKey> keys =
+        wanted.stream().takeWhile(key -> plan.output().contains(key.column())).toList();
+    if (keys.isEmpty() || !Plans.isDeterministic(plan)) {
       return plan;
     }
     if (plan instanceof Scan scan) {
       return scan.withPruning(
-          scan.pruning()
-              .withTopN(
-                  new TopNFilter(
-                      top.id(), top.keys().get(0).withColumn(column), top.keys().size() == 1)));
+          scan.pruning().withTopN(new TopNFilter(top.id(), keys, top.keys().size())));
     }
     if (plan instanceof Project project) {
-      return project.definitions().get(column) instanceof Column source
-          ? plan.mapChildren(input -> send(input, source, top))
-          : plan;
+      return plan.mapChildren(input -> send(input, restated(keys, project.definitions()), top));
     }
     if (plan instanceof Union union) {
-      return plan.mapChildren(
-          branch -> send(branch, requireNonNull(union.sourcesIn(branch).get(column)), top));
+      return plan.mapChildren(branch -> send(branch, restated(keys, union.sourcesIn(branch)), top));
     }
     if (plan instanceof BroadcastJoin join) {
       // Where the join keeps its built rows, a probe row that is passed over would leave them
@@ -54,8 +54,17 @@ final class TopNPruning {
               : join.type().keepsUnmatchedRight();
       return keepsBuilt
           ? plan
-          : plan.mapChildren(side -> side == join.probe() ? send(side, column, top) : side);
+          : plan.mapChildren(side -> side == join.probe() ? send(side, keys, top) : side);
     }
-    return plan instanceof Filter ? plan.mapChildren(input -> send(input, column, top)) : plan;
+    return plan instanceof Filter ? plan.mapChildren(input -> send(input, keys, top)) : plan;
+  }
+
+  /** Returns the leading keys that are plain columns of the input. */
+  private static List<SortKey> restated(
+      List<SortKey> keys, Map<Column, ? extends Expression> sources) {
+    return keys.stream()
+        .takeWhile(key -> sources.get(key.column()) instanceof Column)
+        .map(key -> key.withColumn((Column) requireNonNull(sources.get(key.column()))))
+        .toList();
   }
 }

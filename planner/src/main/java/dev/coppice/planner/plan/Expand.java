@@ -2,8 +2,11 @@ package dev.coppice.planner.plan;
 
 import dev.coppice.planner.expression.Column;
 import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Predicates;
 import dev.coppice.planner.tree.Lists;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 
 /**
@@ -12,6 +15,21 @@ import java.util.function.UnaryOperator;
  */
 public record Expand(Plan input, List<Column> columns, List<List<Expression>> sets)
     implements Unary {
+  /** Maps each output column that no set changes to its value in the input. */
+  public Map<Column, Expression> sameInEverySet() {
+    Map<Column, Expression> same =
+        new LinkedHashMap<>(Column.byPosition(input.output(), input.output()));
+    for (int i = 0; i < columns.size(); i++) {
+      int position = i;
+      Expression value = sets.get(0).get(i);
+      if (Predicates.equalMeansSame(value.type())
+          && Lists.all(sets, set -> set.get(position).equals(value))) {
+        same.put(columns.get(i), value);
+      }
+    }
+    return same;
+  }
+
   @Override
   public List<Column> output() {
     return Lists.concat(input.output(), columns);

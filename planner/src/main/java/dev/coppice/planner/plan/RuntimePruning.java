@@ -15,11 +15,12 @@ public record RuntimePruning(
       new RuntimePruning(List.of(), Optional.empty(), List.of());
 
   /**
-   * Rows whose {@code key} sorts after the last row that a {@link TopN} holds are not needed.
+   * Rows that sort after the last row that a {@link TopN} holds are not needed.
    *
-   * @param onlyKey no later key breaks ties, so rows that tie with that one are not needed either
+   * @param keys the leading sort keys, as far as they are the scan's columns
+   * @param keyCount how many keys the sort has in all
    */
-  public record TopNFilter(int topNId, SortKey key, boolean onlyKey) {}
+  public record TopNFilter(int topNId, List<SortKey> keys, int keyCount) {}
 
   public RuntimePruning withFilters(List<DynamicFilter> filters) {
     return new RuntimePruning(filters, topN, notes);

@@ -5,6 +5,7 @@ import dev.coppice.planner.expression.Column;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Or;
+import dev.coppice.planner.expression.Predicates;
 import dev.coppice.planner.optimizer.rule.RuleContext;
 import dev.coppice.planner.plan.Cte;
 import dev.coppice.planner.plan.Filter;
@@ -13,7 +14,6 @@ import dev.coppice.planner.plan.MaterializedScan;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.PlanCopier;
 import dev.coppice.planner.plan.Scan;
-import dev.coppice.planner.tree.Lists;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -82,11 +82,7 @@ final class CommonTables {
       if (filter.input() instanceof Cte use && use.id() == uses.get(0).id()) {
         Map<Column, Column> sources = Column.byPosition(use.output(), definition.output());
         wanted.add(
-            And.of(
-                    Lists.filter(
-                        And.conjuncts(filter.condition()),
-                        conjunct -> conjunct.isDeterministic() && !conjunct.canThrow()))
-                .substitute(sources));
+            And.of(Predicates.implied(filter.condition(), sources.keySet())).substitute(sources));
       }
     }
     return wanted.size() < uses.size() || wanted.contains(Literal.TRUE)

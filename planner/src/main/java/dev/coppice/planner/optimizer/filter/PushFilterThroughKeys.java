@@ -2,6 +2,7 @@ package dev.coppice.planner.optimizer.filter;
 
 import dev.coppice.planner.expression.Column;
 import dev.coppice.planner.expression.Expression;
+import dev.coppice.planner.expression.Predicates;
 import dev.coppice.planner.optimizer.rule.NodeRule;
 import dev.coppice.planner.optimizer.rule.RuleContext;
 import dev.coppice.planner.plan.Aggregate;
@@ -12,6 +13,7 @@ import dev.coppice.planner.plan.Plans;
 import dev.coppice.planner.plan.Sort;
 import dev.coppice.planner.plan.Unary;
 import dev.coppice.planner.plan.Window;
+import dev.coppice.planner.tree.Lists;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -53,9 +55,9 @@ public final class PushFilterThroughKeys extends NodeRule<Filter> {
   public static Set<Column> independentColumns(Plan node) {
     List<Column> columns = List.of();
     if (node instanceof Aggregate aggregate) {
-      columns = aggregate.keys();
+      columns = Lists.filter(aggregate.keys(), key -> Predicates.equalMeansSame(key.type()));
     } else if (node instanceof Window window) {
-      columns = window.partition();
+      columns = Lists.filter(window.partition(), key -> Predicates.equalMeansSame(key.type()));
     } else if (node instanceof Sort || node instanceof Explode) {
       columns = ((Unary) node).input().output();
     }

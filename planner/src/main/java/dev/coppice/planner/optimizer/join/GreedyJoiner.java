@@ -23,6 +23,7 @@ import java.util.Optional;
 /** Joins relations two at a time, the cheapest connected pair first. */
 final class GreedyJoiner {
   private final RuleContext context;
+  private final List<Expression> written;
   private final List<Part> parts = new ArrayList<>();
   private final List<Edge> safe = new ArrayList<>();
   private final List<Edge> fallible = new ArrayList<>();
@@ -40,6 +41,7 @@ final class GreedyJoiner {
 
   GreedyJoiner(List<Plan> relations, List<Expression> conjuncts, RuleContext context) {
     this.context = context;
+    this.written = conjuncts;
     // Ties then fall the same way however the query was written, and however often the rule runs.
     List<Plan> ordered = new ArrayList<>(relations);
     ordered.sort(
@@ -70,6 +72,7 @@ final class GreedyJoiner {
           && !Lists.any(safe, edge -> edge.relations().intersects(joined))) {
         conjuncts.add(fallible.remove(0).conjunct());
       }
+      conjuncts.sort(Comparator.comparingInt(written::indexOf));
       parts.removeIf(part -> part.relations().intersects(joined));
       parts.add(new Part(join(context.ids().next(), pair, conjuncts), joined));
     }

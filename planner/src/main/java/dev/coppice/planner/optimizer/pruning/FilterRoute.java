@@ -29,12 +29,23 @@ import java.util.function.Predicate;
 
 /** Carries a dynamic filter from a join's side down to every scan that it may legally thin. */
 final class FilterRoute {
-  private FilterRoute() {}
+  /**
+   * Whether something on the way can fail, and so must not be given padded rows that it would
+   * otherwise never see.
+   */
+  private final boolean belowFallible;
+
+  FilterRoute(boolean belowFallible) {
+    this.belowFallible = belowFallible;
+  }
 
   /** Any subset of the comparisons is a weaker filter, so each node passes on those that it can. */
-  static Plan send(Plan plan, DynamicFilter filter) {
+  Plan send(Plan plan, DynamicFilter filter) {
     if (plan instanceof Scan scan) {
       return arrive(scan, filter);
+    }
+    if (!belowFallible && Lists.any(plan.expressions(), Expression::canThrow)) {
+      return new FilterRoute(true).send(plan, filter);
     }
     if (plan instanceof Limit || !Plans.isDeterministic(plan)) {
       return explain(
@@ -50,6 +61,11 @@ final class FilterRoute {
           input ->
               sendRestated(input, filter, aliases, value -> Inlining.staysSmall(value, aliases)));
     }
+    if (plan instanceof Expand expand) {
+      Map<Column, Expression> common = expand.sameInEverySet();
+      return plan.mapChildren(
+          input -> sendRestated(input, filter, common, value -> value.readsOnly(common.keySet())));
+    }
     if (plan instanceof Union union) {
       return plan.mapChildren(
           branch -> sendRestated(branch, filter, union.sourcesIn(branch), value -> true));
@@ -61,7 +77,7 @@ final class FilterRoute {
       return plan;
     }
     Set<Column> passed =
-        plan instanceof Filter || plan instanceof Expand
+        plan instanceof Filter
             ? Plans.outputSet(unary.input())
             : PushFilterThroughKeys.independentColumns(plan);
     return plan.mapChildren(
@@ -89,7 +105,7 @@ final class FilterRoute {
         : scan.withPruning(scan.pruning().withFilters(Lists.append(filters, filter)));
   }
 
-  private static Plan sendIntoSide(Join join, Plan side, DynamicFilter filter) {
+  private Plan sendIntoSide(Join join, Plan side, DynamicFilter filter) {
     boolean isLeft = side == join.left();
     Set<Column> columns = Plans.outputSet(side);
     boolean isKept = isLeft ? join.type().keepsUnmatchedLeft() : join.type().keepsUnmatchedRight();
@@ -99,6 +115,9 @@ final class FilterRoute {
     // join must then reject.
     boolean isPadded =
         isLeft ? join.type().keepsUnmatchedRight() : join.type().keepsUnmatchedLeft();
+    if (isPadded && belowFallible) {
+      return side;
+    }
     List<Comparison> passed = new ArrayList<>();
     for (Comparison test : filter.comparisons()) {
       Expression value = test.left().substitute(equals);
@@ -129,7 +148,7 @@ final class FilterRoute {
     return equals;
   }
 
-  private static Plan sendRestated(
+  private Plan sendRestated(
       Plan input,
       DynamicFilter filter,
       Map<Column, ? extends Expression> sources,
@@ -143,7 +162,7 @@ final class FilterRoute {
     return sendIfAny(input, filter, passed);
   }
 
-  private static Plan sendIfAny(Plan plan, DynamicFilter filter, List<Comparison> comparisons) {
+  private Plan sendIfAny(Plan plan, DynamicFilter filter, List<Comparison> comparisons) {
     return comparisons.isEmpty()
         ? plan
         : send(plan, new DynamicFilter(filter.sourceId(), filter.source(), comparisons));

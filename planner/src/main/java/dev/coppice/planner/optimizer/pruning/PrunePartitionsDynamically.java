@@ -79,6 +79,6 @@ public final class PrunePartitionsDynamically extends NodeRule<Join> {
               + join.type().toString().toLowerCase(Locale.ROOT)
               + " join keeps this table's unmatched rows, so it can't prune it");
     }
-    return FilterRoute.send(side, filter);
+    return new FilterRoute(join.condition().canThrow()).send(side, filter);
   }
 }

@@ -62,7 +62,10 @@ final class ConditionLifter {
     if (plan instanceof Aggregate aggregate && !aggregate.keys().isEmpty()) {
       return group(aggregate);
     }
-    return plan instanceof Sort sort ? lift(sort.input()) : Optional.empty();
+    return plan instanceof Sort sort
+        ? lift(sort.input())
+            .map(input -> new Lifted(sort.withInput(input.plan()), input.conjuncts()))
+        : Optional.empty();
   }
 
   /**

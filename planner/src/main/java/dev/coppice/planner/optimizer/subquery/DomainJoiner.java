@@ -52,7 +52,8 @@ final class DomainJoiner {
    * A rewritten plan, with its own columns and more.
    *
    * @param domain the columns that stand for the outer ones
-   * @param order how the rows of each value would have been sorted, for a limit above
+   * @param order how the rows of each value would have been sorted, for a limit or an aggregate
+   *     above
    */
   record Joined(Plan plan, List<Column> domain, List<SortKey> order) {
     Joined with(Plan other) {
@@ -111,8 +112,9 @@ final class DomainJoiner {
               input.plan(), Lists.concat(project.bindings(), Lists.map(carried, Binding::of))));
     }
     if (node instanceof Aggregate aggregate) {
+      Plan rows = input.order().isEmpty() ? input.plan() : new Sort(input.plan(), input.order());
       Aggregate grouped =
-          new Aggregate(input.plan(), Lists.concat(aggregate.keys(), domain), aggregate.calls());
+          new Aggregate(rows, Lists.concat(aggregate.keys(), domain), aggregate.calls());
       return aggregate.keys().isEmpty()
           ? withEmptyGroups(grouped)
           : new Joined(grouped, domain, List.of());

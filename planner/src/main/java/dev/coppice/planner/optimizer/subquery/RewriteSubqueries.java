@@ -20,6 +20,7 @@ import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.plan.Plans;
 import dev.coppice.planner.plan.Project;
 import dev.coppice.planner.plan.Subquery;
+import dev.coppice.planner.tree.Lists;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -115,7 +116,14 @@ public final class RewriteSubqueries implements Rule {
   }
 
   private static Plan joinByDomain(Subquery subquery, List<Column> outer, RuleContext context) {
-    Plan source = valuesFrom(subquery.input(), outer);
+    boolean canFail =
+        subquery
+            .query()
+            .anyNode(
+                node ->
+                    Lists.any(node.expressions(), Expression::canThrow)
+                        || (node instanceof Join join && join.type() == JoinType.SINGLE));
+    Plan source = valuesFrom(subquery.input(), outer, canFail);
     // As a WITH query, the source is computed once where a second run could differ.
     Plan shared =
         source instanceof Cte || !Plans.outerColumns(source).isEmpty()
@@ -133,18 +141,18 @@ public final class RewriteSubqueries implements Rule {
 
   /**
    * Looks beneath the joins of earlier subqueries, since copying those for each later one would
-   * grow exponentially.
+   * grow exponentially. A filter on their results may be what guards this one.
    */
-  private static Plan valuesFrom(Plan input, List<Column> outer) {
+  private static Plan valuesFrom(Plan input, List<Column> outer, boolean needsGuards) {
     Plan below = input;
-    while (below instanceof Project || below instanceof Filter) {
+    while (below instanceof Project || (below instanceof Filter && !needsGuards)) {
       below = below.children().get(0);
     }
     boolean addsResult =
         below instanceof Join join
             && (join.type() == JoinType.MARK || join.type() == JoinType.SINGLE)
             && join.left().output().containsAll(outer);
-    return addsResult ? valuesFrom(below.children().get(0), outer) : input;
+    return addsResult ? valuesFrom(below.children().get(0), outer, needsGuards) : input;
   }
 
   private static Plan join(
