@@ -122,7 +122,7 @@ final class TopNSkipper {
       int order = Boxed.compare(own, values.get(i));
       if (order != 0) {
         boolean reversed =
-            own == null || values.get(i) == null ? !key.nullsFirst() : key.descending();
+            (own == null || values.get(i) == null) ? !key.nullsFirst() : key.descending();
         return reversed ? -order : order;
       }
     }
