@@ -58,6 +58,7 @@ public final class Benchmark {
             "SELECT store_id, sum(CASE WHEN quantity > 5 THEN quantity * 2 + product_id % 7 ELSE quantity - 1 END), avg(discount * quantity + 1) FROM sales GROUP BY store_id");
         betweenSettings("Code generation", queries, "codegen=never", "codegen=auto");
       }
+      case "columns" -> ColumnCosts.print(retail(1), data.resolve("codecs"));
       case "cancel" -> CancelDelay.print(retail(1));
       case "threads" ->
           betweenSettings("Threads", retailQueries("scan_.*"), "threads=1", "threads=2");

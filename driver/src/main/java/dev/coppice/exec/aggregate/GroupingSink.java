@@ -23,6 +23,8 @@ final class GroupingSink implements Sink {
   private final CallFeeds fusedCalls;
   private final CallFeeds otherCalls;
   private final RowPicker unfinishedRows;
+private final RegionBuffer heldBack;
+private boolean holdsBack;
 
   final Reservation reservation;
   Groups groups;
@@ -39,11 +41,26 @@ final class GroupingSink implements Sink {
     fusedCalls = new CallFeeds(aggregate, fused::updates, context);
     otherCalls = new CallFeeds(aggregate, call -> !fused.updates(call), context);
     unfinishedRows = RowPicker.ofAll(inputs.size());
+heldBack = new RegionBuffer(Context.typesOf(inputs), context);
   }
 
   @Override
   public void accept(Batch batch, long morsel) {
-    int[] groupOfRow = groups.groupsOf(keys.all(batch));
+  if (!holdsBack) {
+    add(batch);
+  } else if (!heldBack.hold(batch, keys.all(batch), groups)) {
+    finish();
+  }
+}
+
+@Override
+public void finish() {
+  heldBack.drain(this::add);
+}
+
+private void add(Batch batch) {
+int[] groupOfRow = groups.groupsOf(keys.all(batch));
+holdsBack = holdsBack || groups.missCache(groupOfRow, batch.size());
     otherCalls.feed(batch, groupOfRow, groups);
     int finished = groups.addFused(fused, batch, groupOfRow);
     if (finished == 0) {
@@ -67,6 +84,7 @@ final class GroupingSink implements Sink {
   }
 
   void discard() {
+holdsBack = false;
     groups = new Groups(aggregate, context);
     reservation.release();
   }

@@ -15,7 +15,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Groups with their accumulators. A batch of states has the keys, and then each call's state. */
 final class Groups {
-  private final Context context;
+  private static final int CACHED_GROUPS = 1 << 18;
+private static final int SAMPLED_ROWS = 64;
+
+private final Context context;
   private final int keyCount;
   private final KeyTable table;
   private final KeyTable.Cursor cursor;
@@ -51,7 +54,26 @@ final class Groups {
     return groups;
   }
 
-  /** Adds rows of the batch that {@link #groupsOf} saw last to one call. */
+  /**
+ * Whether a batch's groups lie far apart in a table too large for the processor's cache, so that
+ * taking rows {@link #regionsOf region by region} would pay.
+ */
+boolean missCache(int[] groups, int count) {
+  if (size() < CACHED_GROUPS || !table.hasRegions()) {
+    return false;
+  }
+  int jumps = 0;
+  for (int row = 1; row < Math.min(count, SAMPLED_ROWS); row++) {
+    jumps += Math.abs(groups[row] - groups[row - 1]) > CACHED_GROUPS / 8 ? 1 : 0;
+  }
+  return jumps > SAMPLED_ROWS * 2 / 3;
+}
+
+int[] regionsOf(Batch keys, int regions) {
+  return cursor.regionsOf(keys, regions);
+}
+
+/** Adds rows of the batch that {@link #groupsOf} saw last to one call. */
   void add(int call, Batch arguments, int[] groups) {
     if (cursor.wasConstant()) {
       accumulators[call].addToOneGroup(arguments, groups);

@@ -25,7 +25,8 @@ public final class FusedFilter implements Selector {
     Selector interpreted = Interpreter.selector(condition, inputs);
     return Fusion.fuses(condition, mode)
         ? new FusedFilter(
-            interpreted, new LoopRunner(() -> LoopSource.filter(condition), inputs, mode))
+            interpreted,
+            new LoopRunner(() -> LoopSource.filter(condition), List.of(condition), inputs, mode))
         : interpreted;
   }
 

@@ -32,7 +32,7 @@ public final class FusedProjection {
               return new Part(
                   positions,
                   fused,
-                  new LoopRunner(() -> LoopSource.projection(fused), inputs, mode));
+                  new LoopRunner(() -> LoopSource.projection(fused), fused, inputs, mode));
             });
   }
 

@@ -33,7 +33,9 @@ public final class FusedUpdates {
             && (mode == Codegen.ALWAYS || loops.get(0).size() > 1);
     calls = pays ? loops.get(0) : List.of();
     arguments = Lists.map(calls, values::get);
-    runner = new LoopRunner(() -> LoopSource.updates(arguments), aggregate.input().output(), mode);
+    runner =
+        new LoopRunner(
+            () -> LoopSource.updates(arguments), arguments, aggregate.input().output(), mode);
   }
 
   private static boolean takesSingleValues(AggregateCall call) {

@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.coppice.storage.error.SqlState;
 import java.lang.reflect.Constructor;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import org.codehaus.commons.compiler.CompileException;
 import org.codehaus.janino.SimpleCompiler;
@@ -17,6 +18,11 @@ final class LoopCache {
   private static final Cache<String, Shape> SHAPES =
       Caffeine.newBuilder().maximumSize(1000).executor(Runnable::run).build();
 
+  /**
+   * A loop saves a few nanoseconds a row, and compiling and warming it costs tens of milliseconds.
+   */
+  private static final long ROWS_TO_REPAY = 20_000_000;
+
   private LoopCache() {}
 
   static Shape shapeOf(LoopSource source) {
@@ -27,15 +33,20 @@ final class LoopCache {
   static final class Shape {
     private final String text;
     private final AtomicLong rows = new AtomicLong();
-    private @Nullable Constructor<? extends Loop> constructor;
+    private final AtomicBoolean claimed = new AtomicBoolean();
+    private volatile @Nullable Constructor<? extends Loop> constructor;
 
     private Shape(String text) {
       this.text = text;
     }
 
-    /** Counts rows that were interpreted, and returns how many there have been. */
-    long addRows(long more) {
-      return rows.addAndGet(more);
+    /**
+     * Counts rows that were interpreted, and says whether to ask for a loop now. One worker
+     * compiles it, and the others go on interpreting meanwhile.
+     */
+    boolean isWorthTaking(long moreRows) {
+      return constructor != null
+          || (rows.addAndGet(moreRows) >= ROWS_TO_REPAY && claimed.compareAndSet(false, true));
     }
 
     synchronized Loop newLoop() {

@@ -1,34 +1,35 @@
 package dev.coppice.exec.codegen;
 
+import dev.coppice.exec.memory.RowPicker;
 import dev.coppice.planner.eval.Evaluator;
 import dev.coppice.planner.eval.Interpreter;
 import dev.coppice.planner.expression.Column;
+import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.tree.Lists;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.vector.Batch;
+import dev.coppice.storage.vector.ConstantVector;
 import dev.coppice.storage.vector.DoubleVector;
 import dev.coppice.storage.vector.FlatVector;
 import dev.coppice.storage.vector.Gatherer;
 import dev.coppice.storage.vector.LongVector;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One worker's use of a loop: it decides when compiling pays, and feeds the loop its vectors. */
 final class LoopRunner {
   /** Below this a worker doesn't even write the source. */
-  private static final int ROWS_BETWEEN_LOOKS = 100_000;
-
-  /**
-   * A loop saves a few nanoseconds a row, and compiling and warming it costs tens of milliseconds.
-   */
-  private static final long ROWS_TO_REPAY = 20_000_000;
+  private static final int ROWS_BETWEEN_LOOKS = 1_000_000;
 
   private static final int MAX_FAILURES = 8;
 
   private final Supplier<LoopSource> writer;
   private final List<Column> columns;
+  private final int[] read;
   private final boolean always;
   private @Nullable LoopSource source;
   private @Nullable Loop loop;
@@ -39,7 +40,11 @@ final class LoopRunner {
   private long rowsUncounted;
   private int failures;
 
-  LoopRunner(Supplier<LoopSource> writer, List<Column> columns, Codegen mode) {
+  LoopRunner(
+      Supplier<LoopSource> writer, List<Expression> computed, List<Column> columns, Codegen mode) {
+    Set<Column> used = new HashSet<>();
+    computed.forEach(expression -> used.addAll(expression.columns()));
+    this.read = RowPicker.positions(used, columns);
     this.writer = writer;
     this.columns = columns;
     this.always = mode == Codegen.ALWAYS;
@@ -50,6 +55,9 @@ final class LoopRunner {
    * batch is the interpreter's.
    */
   @Nullable Loop load(Batch batch, int results) {
+    if (!always && readsOnlyConstants(batch)) {
+      return null;
+    }
     if (loop == null && repaysCompiling(batch.size())) {
       compile(results);
     }
@@ -77,6 +85,16 @@ final class LoopRunner {
     return inputs.size();
   }
 
+  /** The interpreter computes those once for the batch. */
+  private boolean readsOnlyConstants(Batch batch) {
+    for (int position : read) {
+      if (!(batch.column(position) instanceof ConstantVector)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   private boolean repaysCompiling(int rows) {
     rowsUncounted += rows;
     if (always || rowsUncounted < ROWS_BETWEEN_LOOKS) {
@@ -87,7 +105,7 @@ final class LoopRunner {
     // An input that is itself computed would be computed for every row, where the interpreter
     // passes over many.
     return Lists.all(source().inputs(), Column.class::isInstance)
-        && LoopCache.shapeOf(source()).addRows(counted) >= ROWS_TO_REPAY;
+        && LoopCache.shapeOf(source()).isWorthTaking(counted);
   }
 
   private LoopSource source() {

@@ -113,23 +113,34 @@ final class KeyColumn {
     }
   }
 
-  /** Looks up the keys of a table that has only this column, and is an array. */
-  void findIn(int[] direct, KeyReader reader, int count, int[] keys) {
+  /**
+   * Looks up the keys of a table that has only this column, and is an array. Returns whether it
+   * found them all.
+   */
+  boolean findIn(int[] direct, KeyReader reader, int count, int[] keys) {
     long[] values = reader.values;
     boolean[] nulls = reader.nulls;
     long min = this.min;
     long last = max - min;
+    int absent = 0;
     for (int row = 0; row < count; row++) {
       long offset = values[row] - min;
       int outside = (int) ((offset | (last - offset)) >> 63);
-      keys[row] = (direct[((int) offset + 1) & ~outside] - 1) | outside;
+      int key = (direct[((int) offset + 1) & ~outside] - 1) | outside;
+      keys[row] = key;
+      absent |= key;
     }
-    if (nulls != null) {
-      int nullKey = direct[0] - 1;
-      for (int row = 0; row < count; row++) {
-        keys[row] = nulls[row] ? nullKey : keys[row];
-      }
+    return nulls == null ? absent >= 0 : putNullKey(direct[0] - 1, nulls, count, keys);
+  }
+
+  private static boolean putNullKey(int nullKey, boolean[] nulls, int count, int[] keys) {
+    int absent = 0;
+    for (int row = 0; row < count; row++) {
+      int key = nulls[row] ? nullKey : keys[row];
+      keys[row] = key;
+      absent |= key;
     }
+    return absent >= 0;
   }
 
   static void hash(KeyReader reader, int count, long[] hashes) {

@@ -1,5 +1,7 @@
 package dev.coppice.exec.hash;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.coppice.storage.error.Cancellation;
 import dev.coppice.storage.error.SqlState;
 import dev.coppice.storage.type.DataType;
@@ -55,7 +57,17 @@ public final class KeyTable {
     return size;
   }
 
-  public Cursor newCursor() {
+  /** Whether a key's place can be told without a lookup, which text needs. */
+public boolean hasRegions() {
+  for (KeyColumn column : columns) {
+    if (column.isInterned()) {
+      return false;
+    }
+  }
+  return true;
+}
+
+public Cursor newCursor() {
     return new Cursor();
   }
 
@@ -186,9 +198,13 @@ public final class KeyTable {
   /** One worker's way in. It either adds or finds, and its results last until its next call. */
   public final class Cursor {
     private final KeyReader[] readers = new KeyReader[columns.length];
+    private final CodedKeys coded = new CodedKeys(columns.length);
     private long[] codes = {};
     private int[] keys = {};
     private boolean allConstant;
+
+    /** How many of the keys are known to equal the first. */
+    private int equalKeys;
 
     /** Whether the latest batch had no new key, so that the next one likely has none. */
     private boolean isSettled;
@@ -215,26 +231,45 @@ public final class KeyTable {
 
     /** Returns each row's key, adding those that are new. The batch isn't empty. */
     public int[] add(Batch batch) {
-      int count = read(batch, true);
-      if (!(isSettled && findsAll(count))) {
+      return keysOf(batch, true);
+    }
+
+    /** Returns each row's key, or {@link #ABSENT}. The batch isn't empty. */
+    public int[] find(Batch batch) {
+      return keysOf(batch, false);
+    }
+
+    private int[] keysOf(Batch batch, boolean adds) {
+      makeScratch(batch.size());
+allConstant = false;
+      int formerKey = keys[0];
+      if (!coded.find(batch, keys)) {
+        int count = read(batch, adds);
+        if (adds) {
+          addUnlessFound(count);
+        } else {
+          findRows(count);
+        }
+        coded.learn(keys, count);
+      }
+      if (!allConstant) {
+        equalKeys = 0;
+      } else if (keys[0] != formerKey || equalKeys < batch.size()) {
+        Arrays.fill(keys, 1, batch.size(), keys[0]);
+        equalKeys = batch.size();
+      }
+      return keys;
+    }
+
+    private void addUnlessFound(int count) {
+      boolean takesOnePass = direct != null && columns.length == 1;
+      if (!(isSettled
+          && takesOnePass
+          && columns[0].findIn(requireNonNull(direct), readers[0], count, keys))) {
         int before = size;
         addRows(count);
         isSettled = size == before;
       }
-      return spread(count, batch.size());
-    }
-
-    /** Looks up keys in one pass, where the table's form allows, and says if none was new. */
-    private boolean findsAll(int count) {
-      if (direct == null || columns.length != 1) {
-        return false;
-      }
-      columns[0].findIn(direct, readers[0], count, keys);
-      int all = 0;
-      for (int row = 0; row < count; row++) {
-        all |= keys[row];
-      }
-      return all >= 0;
     }
 
     private void addRows(int count) {
@@ -255,9 +290,7 @@ public final class KeyTable {
       }
     }
 
-    /** Returns each row's key, or {@link #ABSENT}. The batch isn't empty. */
-    public int[] find(Batch batch) {
-      int count = read(batch, false);
+    private void findRows(int count) {
       if (size == 0) {
         Arrays.fill(keys, 0, count, ABSENT);
       } else if (direct != null && columns.length == 1) {
@@ -270,31 +303,43 @@ public final class KeyTable {
           probe(count, false);
         }
       }
-      return spread(count, batch.size());
     }
 
-    /** Whether the latest batch was known to have one key without a look at its rows. */
+    /** Returns in which of so many equal stretches of the table each row's key is, or would be. */
+public int[] regionsOf(Batch batch, int regions) {
+  makeScratch(batch.size());
+  read(batch, false);
+  encode(readers, batch.size(), codes);
+  // Either way, this turns a code into its place as a 32-bit fraction.
+  int factor = direct == null ? SCATTER : (int) (0xFFFFFFFFL / direct.length);
+  int[] regionOfRow = new int[batch.size()];
+  for (int row = 0; row < regionOfRow.length; row++) {
+    regionOfRow[row] = (int) (Integer.toUnsignedLong((int) codes[row] * factor) * regions >>> 32);
+  }
+  return regionOfRow;
+}
+
+private void makeScratch(int count) {
+  if (keys.length < count) {
+    keys = new int[roomFor(count)];
+    codes = new long[keys.length];
+    equalKeys = 0;
+  }
+}
+
+/** Whether the latest batch was known to have one key without a look at its rows. */
     public boolean wasConstant() {
       return allConstant;
     }
 
     /** Returns how many rows have to be looked up. */
     private int read(Batch batch, boolean adds) {
-      if (keys.length < batch.size()) {
-        keys = new int[roomFor(batch.size())];
-        codes = new long[keys.length];
-      }
       allConstant = true;
       for (int i = 0; i < readers.length; i++) {
         readers[i].read(batch.column(i), adds);
         allConstant &= readers[i].isConstant;
       }
       return allConstant ? 1 : batch.size();
-    }
-
-    private int[] spread(int count, int rows) {
-      Arrays.fill(keys, count, rows, keys[0]);
-      return keys;
     }
 
     private void cover(int count, int mostKeys) {

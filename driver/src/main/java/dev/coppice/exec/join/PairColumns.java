@@ -8,7 +8,6 @@ import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.BytesVector;
 import dev.coppice.storage.vector.ConstantVector;
 import dev.coppice.storage.vector.DictionaryVector;
-import dev.coppice.storage.vector.FlatVector;
 import dev.coppice.storage.vector.Gatherer;
 import dev.coppice.storage.vector.Vector;
 import java.util.List;
@@ -54,6 +53,19 @@ final class PairColumns {
     return new Batch(count, vectors);
   }
 
+  /** Pairs every probe row with the same build row. */
+  Batch ofOneBuildRow(Batch probe, int buildRow) {
+    Vector[] vectors = new Vector[gatherers.length];
+    for (int i = 0; i < vectors.length; i++) {
+      vectors[i] =
+          probePositions[i] < 0
+              ? new ConstantVector(
+                  probe.size(), gatherers[i].flatten(buildColumn(i, new int[] {buildRow}, 1)))
+              : probe.column(probePositions[i]);
+    }
+    return new Batch(probe.size(), vectors);
+  }
+
   /** Gathers build rows, with NULL for the probe side. */
   Batch ofBuildRows(int[] buildRows, int count) {
     Vector[] vectors = new Vector[gatherers.length];
@@ -70,13 +82,13 @@ final class PairColumns {
     if (buildPositions[i] < 0) {
       return requireNonNull(mark);
     }
-    FlatVector column = table.rows.column(buildPositions[i]).flat();
-    if (column.size() == 1) {
-      return new ConstantVector(count, column);
+    Vector column = table.rows.column(buildPositions[i]);
+    if (column.flat().size() == 1) {
+      return new ConstantVector(count, column.flat());
     }
     // As a dictionary, text costs nothing to gather, and later work is done once for a build row.
-    return column instanceof BytesVector
-        ? new DictionaryVector(count, column, rows, column.mayHaveNulls())
+    return column instanceof BytesVector text
+        ? new DictionaryVector(count, text, rows, text.mayHaveNulls())
         : gatherers[i].gather(column, rows, count);
   }
 }

@@ -56,6 +56,7 @@ final class PairFinder {
     row = index.keys.size() == 0 ? probe.size() : 0;
     if (row == 0) {
       keys = cursor.find(probeKeys.apply(probe));
+      row = cursor.wasConstant() && keys[0] == KeyTable.ABSENT ? probe.size() : 0;
       int room = isUnique() ? keys.length : batchSize;
       if (probeRows.length < room) {
         probeRows = new int[room];
@@ -84,6 +85,17 @@ final class PairFinder {
       buildRows[i] = buildRows[selected[i]];
     }
     return passed;
+  }
+
+  /**
+   * Returns the one build row that every probe row matches, if the keys show that with no look at
+   * the rows, or else {@link KeyTable#ABSENT}.
+   */
+  int sharedBuildRow() {
+    if (row != 0 || !cursor.wasConstant() || !isUnique() || residual != null) {
+      return KeyTable.ABSENT;
+    }
+    return index.firstRows == null ? keys[0] : index.firstRows[keys[0]];
   }
 
   /** Returns the probe rows of the latest pairs, or null if they are the whole batch in order. */

@@ -2,6 +2,7 @@ package dev.coppice.exec.join;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.coppice.exec.hash.KeyTable;
 import dev.coppice.exec.pipeline.BatchStream;
 import dev.coppice.exec.pipeline.Context;
 import dev.coppice.exec.pipeline.Step;
@@ -57,21 +58,40 @@ final class Prober implements Step {
 
   @Override
   public Batch apply(Batch probe) {
+    matches.start(probe);
+    int shared = matches.sharedBuildRow();
+    if (shared != KeyTable.ABSENT
+        && (shape.givesPairs || (type == JoinType.SEMI && shape.tracksProbe))) {
+      return withOneBuildRow(probe, shared);
+    }
     if (shape.tracksProbe) {
       ownOutcomes = ownOutcomes.length < probe.size() ? new byte[probe.size()] : ownOutcomes;
       Arrays.fill(ownOutcomes, 0, probe.size(), UNMATCHED);
     }
     padsInPlace = shape.givesPairs && shape.tracksProbe && matches.isUnique();
-    return start(probe, ownOutcomes, true);
+    return firstOutput(probe, ownOutcomes, true);
+  }
+
+  /** A key that is a folder's, or sorted, joins a whole batch at once. */
+  private Batch withOneBuildRow(Batch probe, int buildRow) {
+    if (shape.tracksBuild) {
+      table.matched[buildRow] = true;
+    }
+    currentFinder = finders.size();
+    return output.ofOneBuildRow(probe, buildRow);
   }
 
   /** Starts on a batch that meets several tables in turn, and carries its outcomes between them. */
   Batch start(Batch probe, byte[] outcomes, boolean isLastTable) {
+    matches.start(probe);
+    return firstOutput(probe, outcomes, isLastTable);
+  }
+
+  private Batch firstOutput(Batch probe, byte[] outcomes, boolean isLastTable) {
     this.probe = probe;
     this.outcomes = outcomes;
     this.isLastTable = isLastTable;
     currentFinder = 0;
-    matches.start(probe);
     return requireNonNull(more());
   }
 

@@ -2,6 +2,7 @@ package dev.coppice.exec.memory;
 
 import dev.coppice.storage.error.Cancellation;
 import dev.coppice.storage.type.DataType;
+import dev.coppice.storage.type.Layout;
 import dev.coppice.storage.vector.ArrayVector;
 import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.BytesVector;
@@ -11,6 +12,7 @@ import dev.coppice.storage.vector.FlatVector;
 import dev.coppice.storage.vector.StructVector;
 import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.WideVector;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
@@ -46,25 +48,74 @@ public final class Copies {
   }
 
   public static Batch flat(List<DataType> types, List<Slice> slices, Cancellation cancellation) {
+    int size = sizeOf(slices);
+    Vector[] columns = new Vector[types.size()];
+    for (int column = 0; column < columns.length; column++) {
+      columns[column] = flatColumn(types.get(column), column, slices, size, cancellation);
+    }
+    return new Batch(size, columns);
+  }
+
+  /** Like {@link #flat}, but text that came in small dictionaries stays a dictionary. */
+  public static Batch compact(List<DataType> types, List<Slice> slices, Cancellation cancellation) {
+    int size = sizeOf(slices);
+    Vector[] columns = new Vector[types.size()];
+    for (int column = 0; column < columns.length; column++) {
+      DataType type = types.get(column);
+      long entries = 0;
+      for (Slice slice : slices) {
+        entries += slice.batch().column(column).flat().size();
+      }
+      columns[column] =
+          type.layout() == Layout.BYTES && entries < size / 2
+              ? codedColumn(type, column, slices, size, cancellation)
+              : flatColumn(type, column, slices, size, cancellation);
+    }
+    return new Batch(size, columns);
+  }
+
+  private static int sizeOf(List<Slice> slices) {
     int size = 0;
     for (Slice slice : slices) {
       size = Math.addExact(size, slice.to() - slice.from());
     }
-    Vector[] columns = new Vector[types.size()];
-    for (int column = 0; column < columns.length; column++) {
-      ColumnCopy copy = new ColumnCopy(types.get(column), size);
-      for (Slice slice : slices) {
-        copy.expect(slice.batch().column(column), slice.from(), slice.to());
-      }
-      for (Slice slice : slices) {
-        if (size > Batch.DEFAULT_SIZE * 16) {
-          cancellation.check();
-        }
-        copy.append(slice.batch().column(column), slice.from(), slice.to());
-      }
-      columns[column] = copy.build();
+    return size;
+  }
+
+  private static FlatVector flatColumn(
+      DataType type, int column, List<Slice> slices, int size, Cancellation cancellation) {
+    ColumnCopy copy = new ColumnCopy(type, size);
+    for (Slice slice : slices) {
+      copy.expect(slice.batch().column(column), slice.from(), slice.to());
     }
-    return new Batch(size, columns);
+    for (Slice slice : slices) {
+      if (size > Batch.DEFAULT_SIZE * 16) {
+        cancellation.check();
+      }
+      copy.append(slice.batch().column(column), slice.from(), slice.to());
+    }
+    return copy.build();
+  }
+
+  /** The slices' dictionaries go end to end, so an entry may come several times. */
+  private static Vector codedColumn(
+      DataType type, int column, List<Slice> slices, int size, Cancellation cancellation) {
+    List<Slice> dictionaries = new ArrayList<>();
+    int[] ids = new int[size];
+    int rows = 0;
+    int entries = 0;
+    boolean mayHaveNulls = false;
+    for (Slice slice : slices) {
+      Vector vector = slice.batch().column(column);
+      for (int row = slice.from(); row < slice.to(); row++) {
+        ids[rows++] = entries + vector.position(row);
+      }
+      dictionaries.add(Slice.of(new Batch(vector.flat().size(), vector.flat())));
+      entries += vector.flat().size();
+      mayHaveNulls |= vector.mayHaveNulls();
+    }
+    FlatVector dictionary = flatColumn(type, 0, dictionaries, entries, cancellation);
+    return new DictionaryVector(size, dictionary, ids, mayHaveNulls);
   }
 
   private static FlatVector copy(DataType type, Vector vector, int size) {

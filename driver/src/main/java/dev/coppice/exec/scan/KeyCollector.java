@@ -6,6 +6,7 @@ import dev.coppice.storage.predicate.Ranges;
 import dev.coppice.storage.predicate.ValueSet;
 import dev.coppice.storage.type.Boxed;
 import dev.coppice.storage.type.Layout;
+import dev.coppice.storage.vector.LongVector;
 import dev.coppice.storage.vector.Vector;
 import java.util.Arrays;
 import java.util.Collections;
@@ -42,6 +43,13 @@ final class KeyCollector {
   }
 
   void add(Vector values) {
+    if (values instanceof LongVector flat
+        && !flat.mayHaveNulls()
+        && count + flat.size() <= MAX_LONGS
+        && !boundsOnly) {
+      addAll(flat);
+      return;
+    }
     for (int row = 0; row < values.size(); row++) {
       if (values.isNull(row)) {
         hasNull |= operator == Operator.NOT_DISTINCT;
@@ -77,6 +85,14 @@ final class KeyCollector {
       case EQUAL, NOT_DISTINCT -> withNull(Ranges.between(least, true, greatest, true));
       case NOT_EQUAL -> Ranges.NOT_NULL;
     };
+  }
+
+  private void addAll(LongVector values) {
+    if (count + values.size() > longs.length) {
+      longs = Arrays.copyOf(longs, Math.max(count + values.size(), 2 * count));
+    }
+    System.arraycopy(values.values(), 0, longs, count, values.size());
+    count += values.size();
   }
 
   private void addLong(long value) {

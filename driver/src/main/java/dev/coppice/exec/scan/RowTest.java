@@ -14,6 +14,7 @@ import dev.coppice.storage.partition.Partition;
 import dev.coppice.storage.predicate.ColumnPredicate;
 import dev.coppice.storage.predicate.ValueSet;
 import dev.coppice.storage.predicate.Verdict;
+import dev.coppice.storage.vector.ConstantVector;
 import dev.coppice.storage.vector.Gatherer;
 import dev.coppice.storage.vector.LongVector;
 import dev.coppice.storage.vector.Vector;
@@ -110,8 +111,12 @@ record RowTest(
   private static Selector membership(Evaluator value, ValueSet values) {
     if (values instanceof LongKeySet keys) {
       Gatherer flattener = new Gatherer();
-      return (input, selected) ->
-          keys.select((LongVector) flattener.flatten(value.evaluate(input)), selected);
+      return (input, selected) -> {
+        Vector vector = value.evaluate(input);
+        return vector instanceof ConstantVector
+            ? Selector.firstRows(keys.contains(vector.getBoxed(0)) ? input.size() : 0, selected)
+            : keys.select((LongVector) flattener.flatten(vector), selected);
+      };
     }
     return (input, selected) -> {
       Vector vector = value.evaluate(input);

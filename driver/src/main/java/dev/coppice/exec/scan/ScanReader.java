@@ -66,6 +66,8 @@ final class ScanReader implements Source.Reader {
     finishFetch();
     MorselQueue.Ticket ticket = queue.take();
     if (ticket == null) {
+      // Not in close: a query can be closed while its last batch is still being read.
+      reader.recycleBuffers();
       close();
       return -1;
     }

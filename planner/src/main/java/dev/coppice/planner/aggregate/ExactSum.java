@@ -86,14 +86,18 @@ final class ExactSum implements Accumulator.OfLongs {
     // Halves can't overflow within a batch, so the loop needs no test.
     long upper = 0;
     long lower = 0;
-    int count = 0;
-    for (int row = 0, size = arguments.size(); row < size; row++) {
-      if (nulls == null || !nulls[row]) {
-        upper += values[row] >> 32;
-        lower += values[row] & 0xFFFFFFFFL;
-        count++;
-      }
-    }
+    int count = arguments.size();
+for (int row = 0, size = count; row < size; row++) {
+  upper += values[row] >> 32;
+  lower += values[row] & 0xFFFFFFFFL;
+}
+for (int row = 0, size = count; nulls != null && row < size; row++) {
+  if (nulls[row]) {
+    upper -= values[row] >> 32;
+    lower -= values[row] & 0xFFFFFFFFL;
+    count--;
+  }
+}
     add(cells, groups[0], lower, count);
     addWide(groups[0], upper >> 32, upper << 32, 0);
   }

@@ -7,6 +7,7 @@ import dev.coppice.storage.vector.DictionaryVector;
 import dev.coppice.storage.vector.FlatVector;
 import dev.coppice.storage.vector.Vector;
 import dev.coppice.storage.vector.VectorBuilder;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Computes an expression of one column once for each entry of that column's dictionary. */
@@ -59,7 +60,7 @@ final class DictionaryEvaluator implements Evaluator {
 
   private @Nullable FlatVector evaluateEntries(FlatVector entries) {
     // A copy, because a dictionary must keep its values for as long as anyone remembers it.
-    VectorBuilder copy = VectorBuilder.of(type);
+VectorBuilder copy = VectorBuilder.of(type);
     try {
       copy.appendAll(expression.evaluate(new Batch(entries.size(), entries)));
     } catch (CoppiceException e) {
@@ -67,10 +68,14 @@ final class DictionaryEvaluator implements Evaluator {
       return null;
     }
     FlatVector computed = copy.build();
-    addsNulls = false;
-    for (int entry = 0; computed.mayHaveNulls() && entry < entries.size(); entry++) {
-      addsNulls |= computed.isNull(entry) && !entries.isNull(entry);
-    }
+    addsNulls = hasMoreNulls(computed, entries);
     return computed;
+  }
+
+  private static boolean hasMoreNulls(FlatVector computed, FlatVector entries) {
+    boolean[] after = computed.nulls();
+    boolean[] before = entries.nulls();
+    int size = entries.size();
+    return after != null && (before == null || !Arrays.equals(after, 0, size, before, 0, size));
   }
 }

@@ -67,9 +67,12 @@ public final class Interpreter {
   public static Selector selector(Expression condition, List<Column> inputs) {
     Interpreter interpreter = new Interpreter(inputs, true);
     List<Expression> steps = groupByColumn(And.conjuncts(condition));
-    return steps.size() <= 1
-        ? new TrueRows(interpreter.compile(condition))
-        : new NarrowingSelector(Lists.map(steps, interpreter::partial));
+    if (steps.size() > 1) {
+      return new NarrowingSelector(Lists.map(steps, interpreter::partial));
+    }
+    Evaluator truths = interpreter.compile(condition);
+    TrueRows trueRows = new TrueRows();
+    return (input, selected) -> trueRows.find(truths.evaluate(input), selected);
   }
 
   /** Computes an expression that reads no column, and returns its {@link Boxed} value. */

@@ -62,6 +62,7 @@ public final class RowGroupReader implements AutoCloseable {
     long rows = footer.rows(rowGroup);
     try {
       if (projection == null || !projection.suits(footer.fileSchema(), footer.calendars())) {
+        recycleBuffers();
         projection = new Projection(columns, footer.fileSchema(), footer.calendars(), source);
       }
       List<ChunkDecoder> leaves = projection.leaves();
@@ -149,6 +150,13 @@ public final class RowGroupReader implements AutoCloseable {
   /** Returns the data pages read so far, over all row groups. */
   public long dataPagesRead() {
     return source.dataPagesRead();
+  }
+
+  /** Ends the life of every vector that it gave, so that other scans may use their memory. */
+  public void recycleBuffers() {
+    projection = null;
+    remaining = new RowRanges();
+    source.recycleBuffers();
   }
 
   /** Closes the current file. The reader can be opened again. */

@@ -1,11 +1,22 @@
 package dev.coppice.storage.type;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** A STRING or BINARY value. Its order is that of unsigned bytes, which is code point order. */
 public final class Bytes implements Comparable<Bytes> {
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+  /** Reads eight bytes at once, the first of them as the lowest. */
+  public static long wordAt(byte[] data, int offset) {
+    return (long) WORDS.get(data, offset);
+  }
+
   private final byte[] array;
 
   /** Takes the array over: nobody may change it afterwards. */

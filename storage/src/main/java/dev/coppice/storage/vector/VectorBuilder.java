@@ -104,7 +104,12 @@ public abstract sealed class VectorBuilder
   }
 
   final void copyNulls(Vector source, int first) {
-    if (source.mayHaveNulls()) {
+    if (source instanceof FlatVector flat && flat.nulls() != null) {
+      System.arraycopy(flat.nulls(), 0, nulls, first, flat.size());
+      for (int row = 0; row < flat.size() && !hasNulls; row++) {
+        hasNulls = nulls[first + row];
+      }
+    } else if (source.mayHaveNulls()) {
       for (int row = 0; row < source.size(); row++) {
         if (source.isNull(row)) {
           markNull(first + row);

@@ -1,14 +1,10 @@
 package dev.coppice.storage.vector;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
+import dev.coppice.storage.type.Bytes;
 
 /** Hashes values so that those which SQL groups together agree, whatever their vectors' forms. */
 public final class VectorHash {
   private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
-  private static final VarHandle LONGS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   private VectorHash() {}
 
@@ -57,8 +53,8 @@ public final class VectorHash {
       return combine(hash, word);
     }
     for (int i = start; i < end - Long.BYTES; i += Long.BYTES) {
-      hash = combine(hash, (long) LONGS.get(data, i));
+      hash = combine(hash, Bytes.wordAt(data, i));
     }
-    return combine(hash, (long) LONGS.get(data, end - Long.BYTES));
+    return combine(hash, Bytes.wordAt(data, end - Long.BYTES));
   }
 }

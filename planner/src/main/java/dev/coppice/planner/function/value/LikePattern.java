@@ -5,6 +5,7 @@ import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A LIKE pattern, matched on bytes and without backtracking. */
 public final class LikePattern {
@@ -58,6 +59,9 @@ public final class LikePattern {
 
   private final Piece[] pieces;
 
+  /** The text between the signs, if the pattern is no more than {@code %text%}. */
+  private final byte @Nullable [] contained;
+
   public LikePattern(String pattern, String escape) {
     if (escape.length() != 1) {
       throw SqlState.BAD_ARGUMENT.error(
@@ -86,9 +90,18 @@ public final class LikePattern {
     }
     found.add(new Piece(piece.toByteArray()));
     pieces = found.toArray(new Piece[0]);
+    boolean searches =
+        pieces.length == 3
+            && pieces[0].bytes.length == 0
+            && pieces[1].plain
+            && pieces[2].bytes.length == 0;
+    contained = searches ? pieces[1].bytes : null;
   }
 
   public boolean matches(byte[] data, int start, int end) {
+    if (contained != null) {
+      return Utf8.indexOf(data, start, end, contained) >= 0;
+    }
     int offset = pieces[0].matchAt(data, start, end);
     int last = pieces.length - 1;
     if (last == 0) {

@@ -1,11 +1,14 @@
 package dev.coppice.planner.function.value;
 
+import dev.coppice.storage.type.Bytes;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Locale;
 
 /** Works on stretches of UTF-8 without decoding them. */
 public final class Utf8 {
+  private static final long LOW_BITS = 0x0101010101010101L;
+
   private Utf8() {}
 
   public static int countCharacters(byte[] data, int start, int end) {
@@ -43,11 +46,25 @@ public final class Utf8 {
     if (wanted.length == 0) {
       return start;
     }
-    byte first = wanted[0];
     int tail = wanted.length - 1;
-    for (int i = start; i < end - tail; i++) {
-      if (data[i] == first && data[i + tail] == wanted[tail] && startsWith(data, i, end, wanted)) {
-        return i;
+    long firsts = (wanted[0] & 0xFF) * LOW_BITS;
+    long lasts = (wanted[tail] & 0xFF) * LOW_BITS;
+    int from = start;
+    // Eight places at once, at each of which the first and the last byte must both agree.
+    for (; from < end - tail && from + tail <= data.length - Long.BYTES; from += Long.BYTES) {
+      long differences =
+          (Bytes.wordAt(data, from) ^ firsts) | (Bytes.wordAt(data, from + tail) ^ lasts);
+      long candidates = (differences - LOW_BITS) & ~differences & (LOW_BITS << 7);
+      for (; candidates != 0; candidates &= candidates - 1) {
+        int place = from + Long.numberOfTrailingZeros(candidates) / Byte.SIZE;
+        if (startsWith(data, place, end, wanted)) {
+          return place;
+        }
+      }
+    }
+    for (; from < end - tail; from++) {
+      if (data[from] == wanted[0] && startsWith(data, from, end, wanted)) {
+        return from;
       }
     }
     return -1;

@@ -131,6 +131,12 @@ public final class ChunkDecoder {
    */
   Vector readValues(int total, int @Nullable [] positions, Presence presence) {
     int count = presence.count();
+    if (usesDictionary && count > 1 && !presence.hasNulls() && dictionary.readRun(total)) {
+      // Sorted data comes in long runs, and each later step handles a constant just once.
+      values.reserve(1);
+      dictionary.lookUp(values, 1);
+      return new ConstantVector(count, values.toVector(1, null));
+    }
     if (usesDictionary) {
       dictionary.readIds(total, positions, presence);
       if (dictionary.holdsStrings()) {

@@ -7,6 +7,7 @@ import dev.coppice.storage.parquet.encoding.FormatException;
 import dev.coppice.storage.parquet.encoding.HybridDecoder;
 import dev.coppice.storage.parquet.encoding.Limit;
 import dev.coppice.storage.parquet.encoding.Presence;
+import dev.coppice.storage.parquet.encoding.ValueDecoder;
 import dev.coppice.storage.parquet.encoding.Values;
 import dev.coppice.storage.parquet.page.PageHeader;
 import dev.coppice.storage.parquet.schema.Conversion;
@@ -25,6 +26,7 @@ final class Dictionary {
   private @Nullable FlatVector strings;
   private HybridDecoder page = HybridDecoder.ofZeros();
   private int[] ids = {};
+  private int[] idsWithNulls = {};
 
   void clear() {
     size = -1;
@@ -75,14 +77,37 @@ final class Dictionary {
   /** Decodes the next {@code total} ids, or only those at the positions if there are any. */
   void readIds(int total, int @Nullable [] positions, Presence presence) {
     int count = presence.count();
-    if (ids.length < presence.size()) {
-      ids = new int[presence.size() + presence.size() / 2];
-    }
+    makeRoom(Math.max(total, presence.size()));
     if (positions == null) {
       page.read(ids, count);
+    } else if (ValueDecoder.readsAllToPick(total, count)) {
+      page.read(ids, total);
+      Values.gather(ids, positions, count, ids);
     } else {
       page.pick(ids, total, positions, count);
     }
+    checkIds(count);
+  }
+
+  /** Passes over the next ids and keeps the first, only if they are all the same. */
+  boolean readRun(int total) {
+    int id = page.skipRun(total);
+    if (id < 0) {
+      return false;
+    }
+    makeRoom(1);
+    ids[0] = id;
+    checkIds(1);
+    return true;
+  }
+
+  private void makeRoom(int count) {
+    if (ids.length < count) {
+      ids = new int[count + count / 2];
+    }
+  }
+
+  private void checkIds(int count) {
     if (1L << page.width() > size && !areBelow(ids, count, size)) {
       throw FormatException.unreadable("an id is outside its dictionary of %d entries", size);
     }
@@ -102,11 +127,12 @@ final class Dictionary {
 
   /** Returns the strings that the latest ids stand for, with NULL as the last entry. */
   Vector toVector(Presence presence) {
-    if (presence.hasNulls()) {
-      presence.spread(ids);
-      presence.fillGaps(ids, size);
+    if (!presence.hasNulls()) {
+      return new DictionaryVector(presence.size(), requireNonNull(strings), ids, false);
     }
-    return new DictionaryVector(presence.size(), requireNonNull(strings), ids, presence.hasNulls());
+    idsWithNulls = idsWithNulls.length < ids.length ? new int[ids.length] : idsWithNulls;
+    presence.spread(ids, size, idsWithNulls);
+    return new DictionaryVector(presence.size(), requireNonNull(strings), idsWithNulls, true);
   }
 
   /** Writes the values that the latest ids stand for. */

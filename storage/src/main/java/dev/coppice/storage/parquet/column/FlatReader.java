@@ -50,11 +50,19 @@ final class FlatReader implements ColumnReader {
     if (positions.length < count) {
       positions = new int[count + count / 2];
     }
+    int extent = rows[count - 1] + 1;
+    if (nextRow <= firstRow && firstRow + extent <= pageEnd && count > rows[0]) {
+      // The rows are all in the current page, and start so early that they need no renumbering.
+      return pick(seek(firstRow, extent), rows, count);
+    }
     for (int from = 0; from < count; ) {
       int span = seek(firstRow + rows[from], rows[count - 1] + 1 - rows[from]);
       int found = Arrays.binarySearch(rows, from, count, rows[from] + span);
       int to = found < 0 ? -found - 1 : found;
-      Vector piece = pick(span, rows, from, to);
+      for (int i = from; i < to; i++) {
+        positions[i - from] = rows[i] - rows[from];
+      }
+      Vector piece = pick(span, positions, to - from);
       if (to - from == count) {
         return piece;
       }
@@ -108,34 +116,29 @@ final class FlatReader implements ColumnReader {
     return chunk.readValues(presence.count(), null, presence);
   }
 
-  /** Reads some of the next {@code span} rows, of which {@code rows[from]} is the first. */
-  private Vector pick(int span, int[] rows, int from, int to) {
+  /** Reads some of the next {@code span} rows. */
+  private Vector pick(int span, int[] rows, int count) {
     nextRow += span;
-    int origin = rows[from];
-    int[] picked = positions;
-    for (int i = from; i < to; i++) {
-      picked[i - from] = rows[i] - origin;
-    }
     if (chunk.definitions().skipRunOf(presentLevel, span)) {
-      presence.setAll(to - from);
-      return chunk.readValues(span, picked, presence);
+      presence.setAll(count);
+      return chunk.readValues(span, rows, presence);
     }
     bitmap = chunk.definitions().readBitmap(bitmap, span);
-    if (to - from > span / 2) {
+    if (count > span / 2) {
       presence.setFrom(bitmap, span);
-      return gatherer.gather(chunk.readValues(presence.count(), null, presence), picked, to - from);
+      return gatherer.gather(chunk.readValues(presence.count(), null, presence), rows, count);
     }
-    return pickAmongNulls(span, to - from);
+    return pickAmongNulls(span, rows, count);
   }
 
   /** A row's place among the values is the number of bits that are set before its own. */
-  private Vector pickAmongNulls(int span, int count) {
+  private Vector pickAmongNulls(int span, int[] rows, int count) {
     int[] picked = positions;
     presence.clear(count);
     int word = 0;
     int valuesBeforeWord = 0;
     for (int i = 0; i < count; i++) {
-      int row = picked[i];
+      int row = rows[i];
       for (; word < row >>> 6; word++) {
         valuesBeforeWord += Long.bitCount(bitmap[word]);
       }

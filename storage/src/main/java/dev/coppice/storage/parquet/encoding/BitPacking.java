@@ -14,12 +14,34 @@ final class BitPacking {
     }
     if (width <= 16) {
       int groups = (to - next) / 8;
-      unpackGroups(data, (int) (bit >>> 3), width, into, next, groups);
+      if (width <= 8) {
+        unpackWords(data, (int) (bit >>> 3), width, into, next, groups);
+      } else {
+        unpackGroups(data, (int) (bit >>> 3), width, into, next, groups);
+      }
       next += groups * 8;
       bit += groups * 8L * width;
     }
     for (; next < to; next++, bit += width) {
       into[next] = (int) Buffers.getBits(data, bit) & mask;
+    }
+  }
+
+  /** Eight values take {@code width} whole bytes, which here fit one word. */
+  private static void unpackWords(
+      byte[] data, int start, int width, int[] into, int from, int groups) {
+    int mask = (1 << width) - 1;
+    int offset = start;
+    for (int i = from; i < from + groups * 8; i += 8, offset += width) {
+      long word = Buffers.getLong(data, offset);
+      into[i] = (int) word & mask;
+      into[i + 1] = (int) (word >>>= width) & mask;
+      into[i + 2] = (int) (word >>>= width) & mask;
+      into[i + 3] = (int) (word >>>= width) & mask;
+      into[i + 4] = (int) (word >>>= width) & mask;
+      into[i + 5] = (int) (word >>>= width) & mask;
+      into[i + 6] = (int) (word >>>= width) & mask;
+      into[i + 7] = (int) (word >>> width) & mask;
     }
   }
 

@@ -8,7 +8,7 @@ import java.util.Arrays;
 /** Byte arrays that are read a little-endian word at a time. */
 public final class Buffers {
   /** Spare bytes after the data, so that a word can be loaded at any of its bytes. */
-  private static final int PADDING = 16;
+  public static final int PADDING = 16;
 
   private static final VarHandle INTS =
       MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);

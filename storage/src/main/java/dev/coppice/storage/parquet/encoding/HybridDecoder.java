@@ -109,6 +109,15 @@ public final class HybridDecoder {
     return true;
   }
 
+  /** Passes over the next values only if they are one run, and returns its value or else -1. */
+  public int skipRun(int count) {
+    if (available(count) < count || isPacked || repeated < 0) {
+      return -1;
+    }
+    advance(count);
+    return repeated;
+  }
+
   /** Reads values of one bit into the bitmap, or into a longer one, and returns it. */
   public long[] readBitmap(long[] spare, int count) {
     int words = count / Long.SIZE + 2;

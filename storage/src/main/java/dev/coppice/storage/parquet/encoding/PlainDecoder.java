@@ -1,5 +1,7 @@
 package dev.coppice.storage.parquet.encoding;
 
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.apache.parquet.format.Type;
 
@@ -35,13 +37,12 @@ final class PlainDecoder implements ValueDecoder {
 
   @Override
   public void read(Values into, int count) {
-    byte[] data = page.data();
     int start = page.take((long) count * width);
     switch (type) {
-      case INT32 -> readInts(data, start, into.asLongs(), count);
-      case INT64 -> readLongs(data, start, into.asLongs(), count);
-      case FLOAT -> readFloats(data, start, into.asDoubles(), count);
-      case DOUBLE -> readDoubles(data, start, into.asDoubles(), count);
+      case INT32 -> readInts(view(start), into, count);
+      case INT64 -> view(start).asLongBuffer().get(into.asLongs(), 0, count);
+      case FLOAT -> readFloats(view(start), into, count);
+      case DOUBLE -> view(start).asDoubleBuffer().get(into.asDoubles(), 0, count);
       default -> {
         int[] starts = fixedLengthStrings(into, count);
         for (int i = 0; i < count; i++) {
@@ -51,32 +52,36 @@ final class PlainDecoder implements ValueDecoder {
     }
   }
 
-  private static void readInts(byte[] data, int start, long[] into, int count) {
+  /** A view's bulk read is one copy, as quick before the JIT compiler has run as after. */
+  private ByteBuffer view(int start) {
+    byte[] data = page.data();
+    return ByteBuffer.wrap(data, start, data.length - start).order(ByteOrder.LITTLE_ENDIAN);
+  }
+
+  private static void readInts(ByteBuffer stored, Values into, int count) {
+    int[] ints = into.scratchInts();
+    long[] longs = into.asLongs();
+    stored.asIntBuffer().get(ints, 0, count);
     for (int i = 0; i < count; i++) {
-      into[i] = Buffers.getInt(data, start + i * Integer.BYTES);
+      longs[i] = ints[i];
     }
   }
 
-  private static void readLongs(byte[] data, int start, long[] into, int count) {
+  private static void readFloats(ByteBuffer stored, Values into, int count) {
+    int[] bits = into.scratchInts();
+    double[] doubles = into.asDoubles();
+    stored.asIntBuffer().get(bits, 0, count);
     for (int i = 0; i < count; i++) {
-      into[i] = Buffers.getLong(data, start + i * Long.BYTES);
-    }
-  }
-
-  private static void readFloats(byte[] data, int start, double[] into, int count) {
-    for (int i = 0; i < count; i++) {
-      into[i] = Float.intBitsToFloat(Buffers.getInt(data, start + i * Float.BYTES));
-    }
-  }
-
-  private static void readDoubles(byte[] data, int start, double[] into, int count) {
-    for (int i = 0; i < count; i++) {
-      into[i] = Double.longBitsToDouble(Buffers.getLong(data, start + i * Double.BYTES));
+      doubles[i] = Float.intBitsToFloat(bits[i]);
     }
   }
 
   @Override
   public void pick(Values into, int total, int[] positions, int count) {
+    if (ValueDecoder.readsAllToPick(total, count)) {
+      ValueDecoder.super.pick(into, total, positions, count);
+      return;
+    }
     byte[] data = page.data();
     int start = page.take((long) total * width);
     switch (type) {

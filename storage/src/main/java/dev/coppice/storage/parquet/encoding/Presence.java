@@ -82,7 +82,7 @@ public final class Presence {
   }
 
   /** Moves the values at the start of the array out to their slots. */
-  public void spread(int[] values) {
+  void spread(int[] values) {
     if (listsGaps) {
       openGaps(values);
       return;
@@ -125,17 +125,20 @@ public final class Presence {
     }
   }
 
-  public void fillGaps(int[] values, int filler) {
+  /** Copies the values to their slots in another array, and puts a filler in the gaps. */
+  public void spread(int[] values, int filler, int[] into) {
+    int[] slots = listed;
     if (listsGaps) {
+      System.arraycopy(values, 0, into, 0, count);
+      openGaps(into);
       for (int i = 0; i < size - count; i++) {
-        values[listed[i]] = filler;
+        into[slots[i]] = filler;
       }
-      return;
-    }
-    boolean[] isNull = nulls;
-    for (int i = 0; i < size; i++) {
-      // Arithmetic, because a branch on NULLs this frequent would be mispredicted.
-      values[i] += (filler - values[i]) * (isNull[i] ? 1 : 0);
+    } else {
+      Arrays.fill(into, 0, size, filler);
+      for (int i = 0, end = count; i < end; i++) {
+        into[slots[i]] = values[i];
+      }
     }
   }
 }

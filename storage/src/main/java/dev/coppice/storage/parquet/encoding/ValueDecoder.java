@@ -30,6 +30,11 @@ public interface ValueDecoder {
     throw FormatException.unreadable("the encoding %s is not defined for %s", encoding, type);
   }
 
+  /** Whether so many are picked that decoding all in bulk beats reaching for each. */
+  static boolean readsAllToPick(int total, int count) {
+    return count > total / 3;
+  }
+
   /** Decodes the next values, for which there must be room. */
   void read(Values into, int count);
 

@@ -22,6 +22,7 @@ public final class Values {
   private byte[] data = {};
   private int[] starts = {};
   private int[] lengths = {};
+  private int[] scratch = {};
 
   /** Makes room for the next values, which may cost the present ones. */
   public void reserve(int count) {
@@ -63,6 +64,12 @@ public final class Values {
       starts = new int[capacity];
       lengths = new int[capacity];
     }
+  }
+
+  /** Returns room for 32-bit values on their way to another layout. */
+  int[] scratchInts() {
+    scratch = scratch.length < capacity ? new int[capacity] : scratch;
+    return scratch;
   }
 
   public long[] longs() {
@@ -110,7 +117,7 @@ public final class Values {
     }
   }
 
-  private static void gather(int[] from, int[] positions, int count, int[] to) {
+  public static void gather(int[] from, int[] positions, int count, int[] to) {
     for (int i = 0; i < count; i++) {
       to[i] = from[positions[i]];
     }

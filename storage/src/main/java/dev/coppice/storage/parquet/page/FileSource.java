@@ -12,6 +12,7 @@ import dev.coppice.storage.parquet.metadata.Chunk;
 import dev.coppice.storage.parquet.metadata.Extent;
 import io.airlift.compress.Decompressor;
 import io.airlift.compress.zstd.ZstdDecompressor;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +27,8 @@ public final class FileSource implements AutoCloseable {
   private static final int MAX_READ_AHEAD = 1 << 20;
   private static final int MIN_READ_AHEAD = 8 << 10;
 
-  private final Window shared = new Window();
+  private final List<byte[]> largeBuffers = new ArrayList<>();
+  private Window shared = new Window();
   private Extent sharedExtent = Extent.NONE;
   private int readAhead;
   private @Nullable DataFile file;
@@ -75,6 +77,26 @@ public final class FileSource implements AutoCloseable {
       zstd = new ZstdDecompressor();
     }
     return zstd;
+  }
+
+  /** Like {@link Buffers#grow}, but it keeps only the first bytes, and prefers a spare array. */
+  byte[] grow(byte[] buffer, int keptBytes, int size) {
+    if (buffer.length >= size + Buffers.PADDING || size < SpareBuffers.SMALLEST) {
+      return Buffers.grow(buffer, size);
+    }
+    byte[] spare = SpareBuffers.take(size + Buffers.PADDING);
+    byte[] grown = spare == null ? Buffers.allocate(size + size / 8) : spare;
+    System.arraycopy(buffer, 0, grown, 0, keptBytes);
+    largeBuffers.remove(buffer);
+    largeBuffers.add(grown);
+    return grown;
+  }
+
+  /** Lets other scans overwrite the pages read so far. Their readers must not be used again. */
+  public void recycleBuffers() {
+    shared = new Window();
+    SpareBuffers.leave(largeBuffers);
+    largeBuffers.clear();
   }
 
   public long size() {

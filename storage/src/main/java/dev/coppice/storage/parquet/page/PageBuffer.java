@@ -1,6 +1,5 @@
 package dev.coppice.storage.parquet.page;
 
-import dev.coppice.storage.parquet.encoding.Buffers;
 import dev.coppice.storage.parquet.encoding.Cursor;
 import dev.coppice.storage.parquet.encoding.FormatException;
 import dev.coppice.storage.parquet.encoding.Limit;
@@ -12,7 +11,6 @@ import io.airlift.compress.zstd.ZstdInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.function.Supplier;
 import java.util.zip.GZIPInputStream;
 import org.apache.parquet.format.CompressionCodec;
 import org.brotli.dec.BrotliInputStream;
@@ -30,17 +28,17 @@ final class PageBuffer {
   private static final int ZSTD_NO_WINDOW_FLAG = 0x20;
   private static final int ZSTD_WINDOW_OF_8_MB = 0x68;
 
-  private final Supplier<Decompressor> zstd;
+  private final FileSource source;
   private byte[] data = {};
   private int filled;
 
-  PageBuffer(Supplier<Decompressor> zstd) {
-    this.zstd = zstd;
+  PageBuffer(FileSource source) {
+    this.source = source;
   }
 
   /** Copies the first {@code plainBytes}, and decompresses the rest after them. */
   Cursor expand(CompressionCodec codec, Cursor stored, int plainBytes, int size) {
-    data = Buffers.grow(data, plainBytes);
+    data = source.grow(data, 0, plainBytes);
     System.arraycopy(stored.data(), stored.take(plainBytes), data, 0, plainBytes);
     filled = plainBytes;
     try {
@@ -78,7 +76,7 @@ final class PageBuffer {
 
   private void block(Decompressor codec, Cursor stored, int size) {
     if (couldHold(stored, size)) {
-      data = Buffers.grow(data, Limit.PAGE.check(size));
+      data = source.grow(data, filled, Limit.PAGE.check(size));
       filled +=
           codec.decompress(
               stored.data(), stored.position(), stored.remaining(), data, filled, size - filled);
@@ -97,7 +95,7 @@ final class PageBuffer {
       frame[at] = (byte) Math.min(declared & 0xFF, ZSTD_WINDOW_OF_8_MB);
     }
     if (couldHold(stored, size)) {
-      block(zstd.get(), stored, size);
+      block(source.zstd(), stored, size);
     } else {
       stream(new ZstdInputStream(asStream(stored)), size);
     }
@@ -122,7 +120,7 @@ final class PageBuffer {
       if (frameEnd > size || !couldHold(frames, size)) {
         throw FormatException.unreadable("an LZ4 frame is larger than its page");
       }
-      data = Buffers.grow(data, Limit.PAGE.check(size));
+      data = source.grow(data, filled, Limit.PAGE.check(size));
       while (filled < frameEnd) {
         int length = Integer.reverseBytes(frames.readInt());
         filled +=
@@ -137,7 +135,7 @@ final class PageBuffer {
     try (expanding) {
       while (filled < size) {
         int goal = (int) Math.min(size, 2L * filled + STREAM_STEP);
-        data = Buffers.grow(data, Limit.PAGE.check(goal));
+        data = source.grow(data, filled, Limit.PAGE.check(goal));
         filled += expanding.readNBytes(data, filled, goal - filled);
         if (filled < goal) {
           return;

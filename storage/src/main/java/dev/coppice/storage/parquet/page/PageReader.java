@@ -22,8 +22,8 @@ public final class PageReader {
 
   public PageReader(FileSource source) {
     this.source = source;
-    dataBuffer = new PageBuffer(source::zstd);
-    dictionaryBuffer = new PageBuffer(source::zstd);
+    dataBuffer = new PageBuffer(source);
+    dictionaryBuffer = new PageBuffer(source);
   }
 
   /** Moves to a chunk without fetching anything. */

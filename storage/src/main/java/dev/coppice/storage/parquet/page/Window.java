@@ -1,6 +1,5 @@
 package dev.coppice.storage.parquet.page;
 
-import dev.coppice.storage.parquet.encoding.Buffers;
 import dev.coppice.storage.parquet.encoding.Cursor;
 
 /** A reusable buffer that holds a stretch of a file. */
@@ -30,7 +29,7 @@ final class Window {
       System.arraycopy(data, (int) (position - start), data, 0, kept);
     }
     clear();
-    data = Buffers.grow(data, count);
+    data = source.grow(data, kept, count);
     source.read(position + kept, data, kept, count - kept);
     start = position;
     length = count;
