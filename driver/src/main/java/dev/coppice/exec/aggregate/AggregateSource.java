@@ -72,11 +72,7 @@ public final class AggregateSource extends NumberedSource {
   private Groups mergeIntoLargest() {
     GroupingSink largest = sinks.get(0);
     for (GroupingSink other : sinks.subList(1, sinks.size())) {
-      BatchStream states = other.groups.stream(0, other.groups.size(), false);
-      for (Batch batch = states.next(); batch != null; batch = states.next()) {
-        context.cancellation().check();
-        largest.groups.merge(batch);
-      }
+      largest.groups.mergeAll(other.groups);
       other.discard();
       if (aggregate.keys().isEmpty()) {
         largest.reservation.require(largest.groups.bytesToGrow(), GroupingSink.ONE_GROUP);

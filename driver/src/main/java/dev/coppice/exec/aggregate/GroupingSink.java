@@ -23,8 +23,6 @@ final class GroupingSink implements Sink {
   private final CallFeeds fusedCalls;
   private final CallFeeds otherCalls;
   private final RowPicker unfinishedRows;
-private final RegionBuffer heldBack;
-private boolean holdsBack;
 
   final Reservation reservation;
   Groups groups;
@@ -41,26 +39,11 @@ private boolean holdsBack;
     fusedCalls = new CallFeeds(aggregate, fused::updates, context);
     otherCalls = new CallFeeds(aggregate, call -> !fused.updates(call), context);
     unfinishedRows = RowPicker.ofAll(inputs.size());
-heldBack = new RegionBuffer(Context.typesOf(inputs), context);
   }
 
   @Override
   public void accept(Batch batch, long morsel) {
-  if (!holdsBack) {
-    add(batch);
-  } else if (!heldBack.hold(batch, keys.all(batch), groups)) {
-    finish();
-  }
-}
-
-@Override
-public void finish() {
-  heldBack.drain(this::add);
-}
-
-private void add(Batch batch) {
-int[] groupOfRow = groups.groupsOf(keys.all(batch));
-holdsBack = holdsBack || groups.missCache(groupOfRow, batch.size());
+    int[] groupOfRow = groups.groupsOf(keys.all(batch));
     otherCalls.feed(batch, groupOfRow, groups);
     int finished = groups.addFused(fused, batch, groupOfRow);
     if (finished == 0) {
@@ -84,7 +67,6 @@ holdsBack = holdsBack || groups.missCache(groupOfRow, batch.size());
   }
 
   void discard() {
-holdsBack = false;
     groups = new Groups(aggregate, context);
     reservation.release();
   }

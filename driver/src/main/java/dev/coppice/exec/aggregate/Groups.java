@@ -2,12 +2,12 @@ package dev.coppice.exec.aggregate;
 
 import dev.coppice.exec.codegen.FusedUpdates;
 import dev.coppice.exec.hash.Buckets;
-import dev.coppice.exec.hash.KeyTable;
 import dev.coppice.exec.memory.RowPicker;
 import dev.coppice.exec.pipeline.BatchStream;
 import dev.coppice.exec.pipeline.Context;
 import dev.coppice.planner.aggregate.Accumulator;
 import dev.coppice.planner.plan.Aggregate;
+import dev.coppice.storage.type.Layout;
 import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.Vector;
 import java.util.Arrays;
@@ -15,22 +15,28 @@ import org.jspecify.annotations.Nullable;
 
 /** Groups with their accumulators. A batch of states has the keys, and then each call's state. */
 final class Groups {
-  private static final int CACHED_GROUPS = 1 << 18;
-private static final int SAMPLED_ROWS = 64;
+  /** Fewer groups stay in the processor's cache, so how they are found hardly matters. */
+  private static final int CACHED_GROUPS = 1 << 17;
 
-private final Context context;
+  private final Aggregate aggregate;
+  private final Context context;
   private final int keyCount;
-  private final KeyTable table;
-  private final KeyTable.Cursor cursor;
-  private final Accumulator[] accumulators;
   private final RowPicker keyColumns;
+  private GroupKeys keys;
+  private Accumulator[] accumulators;
   private int capacity;
+  private boolean mayTurnDense;
 
   Groups(Aggregate aggregate, Context context) {
+    this(aggregate, tableKeys(aggregate, context), context);
+    mayTurnDense = keyCount == 1 && aggregate.keys().get(0).type().layout() == Layout.LONG;
+  }
+
+  private Groups(Aggregate aggregate, GroupKeys keys, Context context) {
+    this.aggregate = aggregate;
+    this.keys = keys;
     this.context = context;
     keyCount = aggregate.keys().size();
-    table = new KeyTable(Context.typesOf(aggregate.keys()), context.cancellation());
-    cursor = table.newCursor();
     keyColumns = RowPicker.ofAll(keyCount);
     accumulators = new Accumulator[aggregate.calls().size()];
     for (int call = 0; call < accumulators.length; call++) {
@@ -38,44 +44,57 @@ private final Context context;
     }
   }
 
-  int size() {
-    return table.size();
+  private static GroupKeys tableKeys(Aggregate aggregate, Context context) {
+    return new TableKeys(Context.typesOf(aggregate.keys()), context.cancellation());
   }
 
-  /** Returns the group of each row of keys, making those that are new. */
-  int[] groupsOf(Batch keys) {
-    int[] groups = cursor.add(keys);
-    if (table.size() > capacity) {
-      capacity = Math.max(table.size(), 2 * capacity);
+  int size() {
+    return keys.size();
+  }
+
+  /** Returns the slot of each row's group, making those that are new. */
+  int[] groupsOf(Batch rows) {
+    if (mayTurnDense && size() >= CACHED_GROUPS && size() + rows.size() > capacity) {
+      // The states are about to double anyway, so a range of that size takes little more.
+      DenseKeys dense = DenseKeys.around(rows.column(0), (int) Math.min(3L * capacity, 1 << 28));
+      if (dense != null) {
+        moveTo(dense);
+      }
+    }
+    int[] slots = keys.add(rows);
+    if (slots == null) {
+      moveTo(tableKeys(aggregate, context));
+      return groupsOf(rows);
+    }
+    if (keys.slotCount() > capacity) {
+      capacity = Math.max(keys.slotCount(), 2 * capacity);
       for (Accumulator accumulator : accumulators) {
         accumulator.grow(capacity);
       }
     }
-    return groups;
+    return slots;
   }
 
-  /**
- * Whether a batch's groups lie far apart in a table too large for the processor's cache, so that
- * taking rows {@link #regionsOf region by region} would pay.
- */
-boolean missCache(int[] groups, int count) {
-  if (size() < CACHED_GROUPS || !table.hasRegions()) {
-    return false;
+  private void moveTo(GroupKeys others) {
+    Groups moved = new Groups(aggregate, others, context);
+    moved.mergeAll(this);
+    keys = moved.keys;
+    accumulators = moved.accumulators;
+    capacity = moved.capacity;
+    mayTurnDense = false;
   }
-  int jumps = 0;
-  for (int row = 1; row < Math.min(count, SAMPLED_ROWS); row++) {
-    jumps += Math.abs(groups[row] - groups[row - 1]) > CACHED_GROUPS / 8 ? 1 : 0;
+
+  void mergeAll(Groups other) {
+    BatchStream states = other.stream(0, other.size(), false);
+    for (Batch batch = states.next(); batch != null; batch = states.next()) {
+      context.cancellation().check();
+      merge(batch);
+    }
   }
-  return jumps > SAMPLED_ROWS * 2 / 3;
-}
 
-int[] regionsOf(Batch keys, int regions) {
-  return cursor.regionsOf(keys, regions);
-}
-
-/** Adds rows of the batch that {@link #groupsOf} saw last to one call. */
+  /** Adds rows of the batch that {@link #groupsOf} saw last to one call. */
   void add(int call, Batch arguments, int[] groups) {
-    if (cursor.wasConstant()) {
+    if (keys.wasConstant()) {
       accumulators[call].addToOneGroup(arguments, groups);
     } else {
       accumulators[call].add(arguments, groups);
@@ -87,7 +106,7 @@ int[] regionsOf(Batch keys, int regions) {
    * quicker.
    */
   int addFused(FusedUpdates updates, Batch input, int[] groups) {
-    return cursor.wasConstant() ? 0 : updates.apply(input, groups, accumulators);
+    return keys.wasConstant() ? 0 : updates.apply(input, groups, accumulators);
   }
 
   void merge(Batch states) {
@@ -116,15 +135,15 @@ int[] regionsOf(Batch keys, int regions) {
   }
 
   private Batch rows(int[] groups, boolean results) {
-    Vector[] columns =
-        Arrays.copyOf(table.decode(groups, groups.length), keyCount + accumulators.length);
+    int[] slots = keys.slotsOf(groups);
+    Vector[] columns = Arrays.copyOf(keys.decode(slots), keyCount + accumulators.length);
     for (int call = 0; call < accumulators.length; call++) {
       columns[keyCount + call] =
           results
-              ? accumulators[call].results(groups, groups.length)
-              : accumulators[call].states(groups, groups.length);
+              ? accumulators[call].results(slots, slots.length)
+              : accumulators[call].states(slots, slots.length);
     }
-    return new Batch(groups.length, columns);
+    return new Batch(slots.length, columns);
   }
 
   /** Sorts the groups by the hash of their keys. */
@@ -133,14 +152,14 @@ int[] regionsOf(Batch keys, int regions) {
     for (int from = 0; from < size(); from += Batch.DEFAULT_SIZE) {
       context.cancellation().check();
       int count = Math.min(Batch.DEFAULT_SIZE, size() - from);
-      Batch keys = new Batch(count, table.decode(RowPicker.sequence(from, count), count));
-      Buckets.partition(keys, level, partitions, partitionOfGroup, from);
+      Vector[] values = keys.decode(keys.slotsOf(RowPicker.sequence(from, count)));
+      Buckets.partition(new Batch(count, values), level, partitions, partitionOfGroup, from);
     }
     return new Buckets(partitionOfGroup, partitions, context.cancellation());
   }
 
   long retainedBytes() {
-    long bytes = table.retainedBytes();
+    long bytes = keys.retainedBytes();
     for (Accumulator accumulator : accumulators) {
       bytes += accumulator.retainedBytes();
     }

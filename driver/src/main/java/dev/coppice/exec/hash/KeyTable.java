@@ -57,17 +57,7 @@ public final class KeyTable {
     return size;
   }
 
-  /** Whether a key's place can be told without a lookup, which text needs. */
-public boolean hasRegions() {
-  for (KeyColumn column : columns) {
-    if (column.isInterned()) {
-      return false;
-    }
-  }
-  return true;
-}
-
-public Cursor newCursor() {
+  public Cursor newCursor() {
     return new Cursor();
   }
 
@@ -241,7 +231,7 @@ public Cursor newCursor() {
 
     private int[] keysOf(Batch batch, boolean adds) {
       makeScratch(batch.size());
-allConstant = false;
+      allConstant = false;
       int formerKey = keys[0];
       if (!coded.find(batch, keys)) {
         int count = read(batch, adds);
@@ -305,29 +295,15 @@ allConstant = false;
       }
     }
 
-    /** Returns in which of so many equal stretches of the table each row's key is, or would be. */
-public int[] regionsOf(Batch batch, int regions) {
-  makeScratch(batch.size());
-  read(batch, false);
-  encode(readers, batch.size(), codes);
-  // Either way, this turns a code into its place as a 32-bit fraction.
-  int factor = direct == null ? SCATTER : (int) (0xFFFFFFFFL / direct.length);
-  int[] regionOfRow = new int[batch.size()];
-  for (int row = 0; row < regionOfRow.length; row++) {
-    regionOfRow[row] = (int) (Integer.toUnsignedLong((int) codes[row] * factor) * regions >>> 32);
-  }
-  return regionOfRow;
-}
+    private void makeScratch(int count) {
+      if (keys.length < count) {
+        keys = new int[roomFor(count)];
+        codes = new long[keys.length];
+        equalKeys = 0;
+      }
+    }
 
-private void makeScratch(int count) {
-  if (keys.length < count) {
-    keys = new int[roomFor(count)];
-    codes = new long[keys.length];
-    equalKeys = 0;
-  }
-}
-
-/** Whether the latest batch was known to have one key without a look at its rows. */
+    /** Whether the latest batch was known to have one key without a look at its rows. */
     public boolean wasConstant() {
       return allConstant;
     }

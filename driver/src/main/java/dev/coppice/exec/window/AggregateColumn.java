@@ -59,14 +59,13 @@ final class AggregateColumn implements WindowColumn {
     int[] from = new int[page.size()];
     int[] to = new int[page.size()];
     int frames = 0;
-    long length = 0;
+
     for (int i = 0; i < page.size(); i++) {
       if (rowFrom[i] != lastFrom || rowTo[i] != lastTo) {
         lastFrom = rowFrom[i];
         lastTo = rowTo[i];
         from[frames] = lastFrom;
         to[frames++] = Math.max(lastFrom, lastTo);
-        length += Math.max(0, lastTo - lastFrom);
       }
       resultOfRow[i] = results.size() + frames - 1;
     }
@@ -75,17 +74,38 @@ final class AggregateColumn implements WindowColumn {
         collect(from[frame], to[frame], results);
       }
     } else {
-      Accumulator accumulator = function.newAccumulator();
-      accumulator.grow(frames);
-      if (length <= (long) SHORT_FRAME * page.size()) {
-        tree.addRows(accumulator, from, to, frames);
-      } else {
-        tree.addStretches(accumulator, 0, from, to, frames);
-      }
-      results.appendAll(accumulator.results(RowPicker.sequence(0, frames), frames));
+      results.appendAll(aggregate(from, to, frames, page.size()));
     }
     lastResults = results.build();
     return new DictionaryVector(page.size(), lastResults, resultOfRow, lastResults.mayHaveNulls());
+  }
+
+  private Vector aggregate(int[] from, int[] to, int frames, int rows) {
+    Accumulator accumulator = function.newAccumulator();
+    accumulator.grow(frames);
+    // A frame that only lengthens the one before it takes just its further rows.
+    int[] ownFrom = from.clone();
+    long length = 0;
+    for (int frame = 0; frame < frames; frame++) {
+      if (accumulator instanceof Accumulator.Running
+          && frame > 0
+          && from[frame] == from[frame - 1]
+          && to[frame] >= to[frame - 1]) {
+        ownFrom[frame] = to[frame - 1];
+      }
+      length += to[frame] - ownFrom[frame];
+    }
+    if (length <= (long) SHORT_FRAME * rows) {
+      tree.addRows(accumulator, ownFrom, to, frames);
+    } else {
+      tree.addStretches(accumulator, 0, ownFrom, to, frames);
+    }
+    for (int frame = 1; frame < frames; frame++) {
+      if (ownFrom[frame] != from[frame]) {
+        ((Accumulator.Running) accumulator).addEarlier(frame, frame - 1);
+      }
+    }
+    return accumulator.results(RowPicker.sequence(0, frames), frames);
   }
 
   private void collect(int from, int to, VectorBuilder results) {

@@ -131,6 +131,9 @@ final class OperatorsAgreeWithDuckDbTest {
                 + " WINDOW w AS (%s ORDER BY %s)".formatted(partition, frame));
       }
       queries.add(
+          "SELECT id, sum(b) OVER w, sum(b * 1e0) OVER w, max(b) OVER w, bit_xor(b) OVER w, bit_and(b) OVER w, max(wide) OVER w FROM big"
+              + " WINDOW w AS (%s ORDER BY b DESC NULLS FIRST)".formatted(partition));
+      queries.add(
           "SELECT id, rank() OVER w, dense_rank() OVER w, ntile(7) OVER v, lag(s, 9) OVER v FROM big"
               + " WINDOW w AS (%1$s ORDER BY s NULLS LAST), v AS (%1$s ORDER BY id)"
                   .formatted(partition));

@@ -29,6 +29,12 @@ public interface Accumulator {
 
   long retainedBytes();
 
+  /** Can build one group on another, as a running total does. */
+  interface Running extends Accumulator {
+    /** Adds another group's rows to a group, as if they had come before its own. */
+    void addEarlier(int group, int earlier);
+  }
+
   /** Takes one value that is not NULL at a time, from generated code. */
   interface OfLongs extends Accumulator {
     void addValue(int group, long value);

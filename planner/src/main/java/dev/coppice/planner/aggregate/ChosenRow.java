@@ -19,7 +19,7 @@ import java.util.List;
  * Keeps one row of each group, of any type. The first argument is its value, and the last is its
  * rank; a row whose rank is NULL is passed over.
  */
-final class ChosenRow implements Accumulator {
+final class ChosenRow implements Accumulator.Running {
   /** Which row is kept. */
   enum Rule {
     FIRST,
@@ -83,6 +83,16 @@ final class ChosenRow implements Accumulator {
   public void merge(Vector states, int[] groups) {
     List<Vector> parts = ((StructVector) new Gatherer().flatten(states)).fields();
     choose(parts.get(0), parts.get(parts.size() - 1), groups);
+  }
+
+  @Override
+  public void addEarlier(int group, int earlier) {
+    int before = chosen[earlier];
+    Vector ranks = kept.get(kept.size() - 1).build();
+    if (before != NONE
+        && (chosen[group] == NONE || !replaces(ranks, chosen[group], ranks, before))) {
+      chosen[group] = before;
+    }
   }
 
   private void choose(Vector values, Vector ranks, int[] groups) {

@@ -13,7 +13,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Counts the rows in which no argument is NULL. */
-final class Count implements Accumulator.OfLongs, Accumulator.OfDoubles {
+final class Count implements Accumulator.OfLongs, Accumulator.OfDoubles, Accumulator.Running {
   private final Gatherer gatherer = new Gatherer();
   private long[] counts = {};
 
@@ -75,6 +75,11 @@ final class Count implements Accumulator.OfLongs, Accumulator.OfDoubles {
       }
     }
     return skipped;
+  }
+
+  @Override
+  public void addEarlier(int group, int earlier) {
+    counts[group] += counts[earlier];
   }
 
   @Override

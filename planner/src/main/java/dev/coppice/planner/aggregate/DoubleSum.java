@@ -6,7 +6,7 @@ import dev.coppice.storage.vector.DoubleVector;
 import java.util.List;
 
 /** Sums and averages floating-point numbers. */
-final class DoubleSum extends DoubleCells implements Accumulator.OfDoubles {
+final class DoubleSum extends DoubleCells implements Accumulator.OfDoubles, Accumulator.Running {
   private DoubleSum(boolean averages) {
     super(2, group -> averages ? group[1] / group[0] : group[1]);
   }
@@ -52,6 +52,12 @@ final class DoubleSum extends DoubleCells implements Accumulator.OfDoubles {
     }
     cells[2 * groups[0]] += count;
     cells[2 * groups[0] + 1] = sum;
+  }
+
+  @Override
+  public void addEarlier(int group, int earlier) {
+    cells[2 * group] += cells[2 * earlier];
+    cells[2 * group + 1] += cells[2 * earlier + 1];
   }
 
   @Override

@@ -19,11 +19,14 @@ import org.jspecify.annotations.Nullable;
  * Sums and averages integers, decimals and intervals. A sum is a long, plus as many times 2^64 as
  * it has carried, so only the final result can overflow, whatever the order of the rows.
  */
-final class ExactSum implements Accumulator.OfLongs {
+final class ExactSum implements Accumulator.OfLongs, Accumulator.Running {
   private static final DataType STATE = Arguments.tupleOf(3, SimpleType.BIGINT);
 
   /** In place of the carries of a sum that has passed 128 bits. */
   private static final long LOST = Long.MIN_VALUE;
+
+  private static final int CACHED_CELLS = 1 << 19;
+  private static final int PREFETCHED_ROWS = 128;
 
   private final SumResult result;
   private final Gatherer gatherer = new Gatherer();
@@ -32,6 +35,9 @@ final class ExactSum implements Accumulator.OfLongs {
   private long[] cells = {};
 
   private long @Nullable [] carries;
+
+  @SuppressWarnings("UnusedVariable") // Written so that the loads that warm the cache are kept.
+  private long prefetched;
 
   private ExactSum(SumResult result) {
     this.result = result;
@@ -60,14 +66,36 @@ final class ExactSum implements Accumulator.OfLongs {
       addWide(input, groups);
       return;
     }
-    long[] values = longs.values();
-    boolean[] nulls = longs.nulls();
+    int size = arguments.size();
+    if (cells.length <= CACHED_CELLS) {
+      addRows(longs, groups, 0, size);
+      return;
+    }
+    for (int from = 0; from < size; from += PREFETCHED_ROWS) {
+      int to = Math.min(size, from + PREFETCHED_ROWS);
+      prefetch(groups, from, to);
+      addRows(longs, groups, from, to);
+    }
+  }
+
+  private void addRows(LongVector input, int[] groups, int from, int to) {
+    long[] values = input.values();
+    boolean[] nulls = input.nulls();
     long[] cells = this.cells;
-    for (int row = 0, size = arguments.size(); row < size; row++) {
+    for (int row = from; row < to; row++) {
       if (nulls == null || !nulls[row]) {
         add(cells, groups[row], values[row], 1);
       }
     }
+  }
+
+  /** A loop this short has many cache misses under way at once, where the real one has few. */
+  private void prefetch(int[] groups, int from, int to) {
+    long sum = 0;
+    for (int row = from; row < to; row++) {
+      sum += cells[2 * groups[row]];
+    }
+    prefetched = sum;
   }
 
   @Override
@@ -87,17 +115,17 @@ final class ExactSum implements Accumulator.OfLongs {
     long upper = 0;
     long lower = 0;
     int count = arguments.size();
-for (int row = 0, size = count; row < size; row++) {
-  upper += values[row] >> 32;
-  lower += values[row] & 0xFFFFFFFFL;
-}
-for (int row = 0, size = count; nulls != null && row < size; row++) {
-  if (nulls[row]) {
-    upper -= values[row] >> 32;
-    lower -= values[row] & 0xFFFFFFFFL;
-    count--;
-  }
-}
+    for (int row = 0, size = count; row < size; row++) {
+      upper += values[row] >> 32;
+      lower += values[row] & 0xFFFFFFFFL;
+    }
+    for (int row = 0, size = count; nulls != null && row < size; row++) {
+      if (nulls[row]) {
+        upper -= values[row] >> 32;
+        lower -= values[row] & 0xFFFFFFFFL;
+        count--;
+      }
+    }
     add(cells, groups[0], lower, count);
     addWide(groups[0], upper >> 32, upper << 32, 0);
   }
@@ -133,6 +161,12 @@ for (int row = 0, size = count; nulls != null && row < size; row++) {
       boolean lost = before == LOST || amount == LOST || ((before ^ after) & (amount ^ after)) < 0;
       carries[group] = lost ? LOST : after;
     }
+  }
+
+  @Override
+  public void addEarlier(int group, int earlier) {
+    add(cells, group, cells[2 * earlier], cells[2 * earlier + 1]);
+    carry(group, carries == null ? 0 : carries[earlier]);
   }
 
   @Override

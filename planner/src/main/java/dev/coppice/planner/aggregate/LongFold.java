@@ -16,7 +16,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Folds values that fit a long into one: the least, the greatest, or their bits combined. */
-final class LongFold implements Accumulator {
+final class LongFold implements Accumulator.Running {
   /** How two values become one. MAX and AND are MIN and OR of the inverted bits. */
   enum Operation {
     MIN,
@@ -82,6 +82,14 @@ final class LongFold implements Accumulator {
         }
       }
     }
+  }
+
+  @Override
+  public void addEarlier(int group, int earlier) {
+    long own = folded[group];
+    long other = folded[earlier];
+    folded[group] = compares ? Math.min(own, other) : toggles ? own ^ other : own | other;
+    empty[group] &= empty[earlier];
   }
 
   private long[] longsOf(FlatVector input) {

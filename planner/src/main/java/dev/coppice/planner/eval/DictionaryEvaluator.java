@@ -60,7 +60,7 @@ final class DictionaryEvaluator implements Evaluator {
 
   private @Nullable FlatVector evaluateEntries(FlatVector entries) {
     // A copy, because a dictionary must keep its values for as long as anyone remembers it.
-VectorBuilder copy = VectorBuilder.of(type);
+    VectorBuilder copy = VectorBuilder.of(type);
     try {
       copy.appendAll(expression.evaluate(new Batch(entries.size(), entries)));
     } catch (CoppiceException e) {

@@ -23,6 +23,20 @@ class LikePatternTest {
     }
   }
 
+  @Test
+  void findsTextAnywhereInALongValue() {
+    for (int round = 0; round < 20_000; round++) {
+      String wanted = draw("a", "b", "é", "\1");
+      String text = draw("aab", "ba", "é", "`") + draw("abab", "b", "\0") + draw("aa", "éb", "\1");
+      byte[] padded = (wanted + text + wanted.repeat(round % 9)).getBytes(StandardCharsets.UTF_8);
+      int start = wanted.getBytes(StandardCharsets.UTF_8).length;
+      int end = start + text.getBytes(StandardCharsets.UTF_8).length;
+      assertThat(new LikePattern("%" + wanted + "%", "\\").matches(padded, start, end))
+          .as("'%s' in '%s'", wanted, text)
+          .isEqualTo(text.contains(wanted));
+    }
+  }
+
   private String draw(String... alphabet) {
     return random
         .ints(random.nextInt(6), 0, alphabet.length)
