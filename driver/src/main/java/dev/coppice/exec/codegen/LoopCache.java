@@ -18,10 +18,13 @@ final class LoopCache {
   private static final Cache<String, Shape> SHAPES =
       Caffeine.newBuilder().maximumSize(1000).executor(Runnable::run).build();
 
-  /**
-   * A loop saves a few nanoseconds a row, and compiling and warming it costs tens of milliseconds.
-   */
-  private static final long ROWS_TO_REPAY = 20_000_000;
+  /** A loop saves a few nanoseconds a row, and compiling and warming it costs tens of milliseconds. */
+private static final long ROWS_TO_REPAY = 20_000_000;
+
+/** The first one also loads and warms Janino, which costs seconds of processor time. */
+private static final long ROWS_TO_REPAY_THE_FIRST = 500_000_000;
+
+private static volatile boolean hasCompiled;
 
   private LoopCache() {}
 
@@ -45,8 +48,8 @@ final class LoopCache {
      * compiles it, and the others go on interpreting meanwhile.
      */
     boolean isWorthTaking(long moreRows) {
-      return constructor != null
-          || (rows.addAndGet(moreRows) >= ROWS_TO_REPAY && claimed.compareAndSet(false, true));
+      long needed = hasCompiled ? ROWS_TO_REPAY : ROWS_TO_REPAY_THE_FIRST;
+return constructor != null || (rows.addAndGet(moreRows) >= needed && claimed.compareAndSet(false, true));
     }
 
     synchronized Loop newLoop() {
@@ -55,6 +58,7 @@ final class LoopCache {
           SimpleCompiler compiler = new SimpleCompiler();
           compiler.setParentClassLoader(Loop.class.getClassLoader());
           compiler.cook(text);
+hasCompiled = true;
           constructor =
               compiler
                   .getClassLoader()

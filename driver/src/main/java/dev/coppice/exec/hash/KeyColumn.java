@@ -121,11 +121,17 @@ final class KeyColumn {
     long[] values = reader.values;
     boolean[] nulls = reader.nulls;
     long min = this.min;
-    long last = max - min;
-    int absent = 0;
-    for (int row = 0; row < count; row++) {
-      long offset = values[row] - min;
-      int outside = (int) ((offset | (last - offset)) >> 63);
+long max = this.max;
+long last = max - min;
+int absent = 0;
+int row = 0;
+// Usually every value is in the range. After one that isn't, a branch may be mispredicted.
+for (; row < count && values[row] >= min && values[row] <= max; row++) {
+  int key = direct[(int) (values[row] - min) + 1] - 1;
+  keys[row] = key;
+  absent |= key;
+}
+for (; row < count; row++) { long offset = values[row] - min; int outside = (int) ((offset | (last - offset)) >> 63);
       int key = (direct[((int) offset + 1) & ~outside] - 1) | outside;
       keys[row] = key;
       absent |= key;

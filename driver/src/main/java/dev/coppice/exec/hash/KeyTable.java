@@ -192,6 +192,7 @@ public final class KeyTable {
     private long[] codes = {};
     private int[] keys = {};
     private boolean allConstant;
+private boolean allFound;
 
     /** How many of the keys are known to equal the first. */
     private int equalKeys;
@@ -232,7 +233,8 @@ public final class KeyTable {
     private int[] keysOf(Batch batch, boolean adds) {
       makeScratch(batch.size());
       allConstant = false;
-      int formerKey = keys[0];
+allFound = false;
+int formerKey = keys[0];
       if (!coded.find(batch, keys)) {
         int count = read(batch, adds);
         if (adds) {
@@ -283,8 +285,7 @@ public final class KeyTable {
     private void findRows(int count) {
       if (size == 0) {
         Arrays.fill(keys, 0, count, ABSENT);
-      } else if (direct != null && columns.length == 1) {
-        columns[0].findIn(direct, readers[0], count, keys);
+      } else if (direct != null && columns.length == 1) { allFound = columns[0].findIn(direct, readers[0], count, keys);
       } else {
         encode(readers, count, codes);
         if (direct != null) {
@@ -308,7 +309,12 @@ public final class KeyTable {
       return allConstant;
     }
 
-    /** Returns how many rows have to be looked up. */
+    /** Whether the latest find is known to have given no {@link #ABSENT}. */
+public boolean foundAll() {
+  return allConstant ? keys[0] != ABSENT : allFound;
+}
+
+/** Returns how many rows have to be looked up. */
     private int read(Batch batch, boolean adds) {
       allConstant = true;
       for (int i = 0; i < readers.length; i++) {

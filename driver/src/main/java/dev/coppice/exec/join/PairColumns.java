@@ -53,14 +53,14 @@ final class PairColumns {
     return new Batch(count, vectors);
   }
 
-  /** Pairs every probe row with the same build row. */
-  Batch ofOneBuildRow(Batch probe, int buildRow) {
+  /** Pairs every probe row with the first of the build rows. */
+Batch ofOneBuildRow(Batch probe, int[] buildRows) {
     Vector[] vectors = new Vector[gatherers.length];
     for (int i = 0; i < vectors.length; i++) {
       vectors[i] =
           probePositions[i] < 0
               ? new ConstantVector(
-                  probe.size(), gatherers[i].flatten(buildColumn(i, new int[] {buildRow}, 1)))
+                  probe.size(), gatherers[i].flatten(buildColumn(i, buildRows, 1)))
               : probe.column(probePositions[i]);
     }
     return new Batch(probe.size(), vectors);

@@ -59,11 +59,12 @@ final class Prober implements Step {
   @Override
   public Batch apply(Batch probe) {
     matches.start(probe);
-    int shared = matches.sharedBuildRow();
-    if (shared != KeyTable.ABSENT
-        && (shape.givesPairs || (type == JoinType.SEMI && shape.tracksProbe))) {
-      return withOneBuildRow(probe, shared);
-    }
+    if (matches.matchesEachOnce() && !shape.tracksBuild && (shape.givesPairs || type == JoinType.SEMI)) {
+  currentFinder = finders.size();
+  return matches.hasOneKey()
+      ? output.ofOneBuildRow(probe, matches.soleMatches(1))
+      : output.ofPairs(probe, null, matches.soleMatches(probe.size()), probe.size());
+}
     if (shape.tracksProbe) {
       ownOutcomes = ownOutcomes.length < probe.size() ? new byte[probe.size()] : ownOutcomes;
       Arrays.fill(ownOutcomes, 0, probe.size(), UNMATCHED);
@@ -72,14 +73,7 @@ final class Prober implements Step {
     return firstOutput(probe, ownOutcomes, true);
   }
 
-  /** A key that is a folder's, or sorted, joins a whole batch at once. */
-  private Batch withOneBuildRow(Batch probe, int buildRow) {
-    if (shape.tracksBuild) {
-      table.matched[buildRow] = true;
-    }
-    currentFinder = finders.size();
-    return output.ofOneBuildRow(probe, buildRow);
-  }
+  
 
   /** Starts on a batch that meets several tables in turn, and carries its outcomes between them. */
   Batch start(Batch probe, byte[] outcomes, boolean isLastTable) {
