@@ -11,20 +11,17 @@ import org.codehaus.janino.SimpleCompiler;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The shapes of loop that this JVM has seen: how many rows each has handled, and its class once
+ * The shapes of loop that this JVM has seen: how much work each has done, and its class once
  * that repays compiling it.
  */
 final class LoopCache {
   private static final Cache<String, Shape> SHAPES =
       Caffeine.newBuilder().maximumSize(1000).executor(Runnable::run).build();
 
-  /** A loop saves a few nanoseconds a row, and compiling and warming it costs tens of milliseconds. */
-private static final long ROWS_TO_REPAY = 20_000_000;
-
-/** The first one also loads and warms Janino, which costs seconds of processor time. */
-private static final long ROWS_TO_REPAY_THE_FIRST = 500_000_000;
-
-private static volatile boolean hasCompiled;
+  /**
+   * Fusing saves up to a nanosecond for each operation on a row, and a loop takes 0.1 s to ready.
+   */
+  private static final long OPERATIONS_TO_REPAY = 100_000_000;
 
   private LoopCache() {}
 
@@ -35,7 +32,7 @@ private static volatile boolean hasCompiled;
   /** One source text, shared by every query that has it. */
   static final class Shape {
     private final String text;
-    private final AtomicLong rows = new AtomicLong();
+    private final AtomicLong operations = new AtomicLong();
     private final AtomicBoolean claimed = new AtomicBoolean();
     private volatile @Nullable Constructor<? extends Loop> constructor;
 
@@ -44,12 +41,11 @@ private static volatile boolean hasCompiled;
     }
 
     /**
-     * Counts rows that were interpreted, and says whether to ask for a loop now. One worker
+     * Counts operations that were interpreted, and says whether to ask for a loop now. One worker
      * compiles it, and the others go on interpreting meanwhile.
      */
-    boolean isWorthTaking(long moreRows) {
-      long needed = hasCompiled ? ROWS_TO_REPAY : ROWS_TO_REPAY_THE_FIRST;
-return constructor != null || (rows.addAndGet(moreRows) >= needed && claimed.compareAndSet(false, true));
+    boolean isWorthTaking(long more) {
+return constructor != null || (operations.addAndGet(more) >= OPERATIONS_TO_REPAY && claimed.compareAndSet(false, true));
     }
 
     synchronized Loop newLoop() {
@@ -58,7 +54,6 @@ return constructor != null || (rows.addAndGet(moreRows) >= needed && claimed.com
           SimpleCompiler compiler = new SimpleCompiler();
           compiler.setParentClassLoader(Loop.class.getClassLoader());
           compiler.cook(text);
-hasCompiled = true;
           constructor =
               compiler
                   .getClassLoader()

@@ -62,6 +62,21 @@ final class KeyColumn {
     }
   }
 
+  /** Stores some rows as the keys from {@code firstKey} on. */
+  void storeAll(int firstKey, KeyReader reader, int[] rows, int count) {
+    if (reader.nulls != null || reader.isConstant) {
+      for (int i = 0; i < count; i++) {
+        store(firstKey + i, reader, rows[i]);
+      }
+      return;
+    }
+    long[] from = reader.values;
+    long[] to = values;
+    for (int i = 0; i < count; i++) {
+      to[firstKey + i] = from[rows[i]];
+    }
+  }
+
   boolean matches(int key, KeyReader reader, int row) {
     boolean isNull = nulls != null && nulls[key];
     return reader.isNull(row) ? isNull : !isNull && values[key] == reader.value(row);
@@ -121,17 +136,19 @@ final class KeyColumn {
     long[] values = reader.values;
     boolean[] nulls = reader.nulls;
     long min = this.min;
-long max = this.max;
-long last = max - min;
-int absent = 0;
-int row = 0;
-// Usually every value is in the range. After one that isn't, a branch may be mispredicted.
-for (; row < count && values[row] >= min && values[row] <= max; row++) {
-  int key = direct[(int) (values[row] - min) + 1] - 1;
-  keys[row] = key;
-  absent |= key;
-}
-for (; row < count; row++) { long offset = values[row] - min; int outside = (int) ((offset | (last - offset)) >> 63);
+    long max = this.max;
+    long last = max - min;
+    int absent = 0;
+    int row = 0;
+    // Usually every value is in the range. After one that isn't, a branch may be mispredicted.
+    for (; row < count && values[row] >= min && values[row] <= max; row++) {
+      int key = direct[(int) (values[row] - min) + 1] - 1;
+      keys[row] = key;
+      absent |= key;
+    }
+    for (; row < count; row++) {
+      long offset = values[row] - min;
+      int outside = (int) ((offset | (last - offset)) >> 63);
       int key = (direct[((int) offset + 1) & ~outside] - 1) | outside;
       keys[row] = key;
       absent |= key;

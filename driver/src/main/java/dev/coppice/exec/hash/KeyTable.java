@@ -144,6 +144,15 @@ public final class KeyTable {
     }
   }
 
+  private void reserve(int keys) {
+    if (keys > capacity) {
+      capacity = Math.max(Math.max(expected, keys), Math.max(16, 2 * capacity));
+      for (KeyColumn column : columns) {
+        column.resize(capacity);
+      }
+    }
+  }
+
   private void place(long slot, int placedSoFar) {
     Buckets.checkNowAndThen(placedSoFar, cancellation);
     int index = home((int) (slot >>> 32));
@@ -191,8 +200,9 @@ public final class KeyTable {
     private final CodedKeys coded = new CodedKeys(columns.length);
     private long[] codes = {};
     private int[] keys = {};
+    private int[] newRows = {};
     private boolean allConstant;
-private boolean allFound;
+    private boolean allFound;
 
     /** How many of the keys are known to equal the first. */
     private int equalKeys;
@@ -233,8 +243,8 @@ private boolean allFound;
     private int[] keysOf(Batch batch, boolean adds) {
       makeScratch(batch.size());
       allConstant = false;
-allFound = false;
-int formerKey = keys[0];
+      allFound = false;
+      int formerKey = keys[0];
       if (!coded.find(batch, keys)) {
         int count = read(batch, adds);
         if (adds) {
@@ -285,7 +295,8 @@ int formerKey = keys[0];
     private void findRows(int count) {
       if (size == 0) {
         Arrays.fill(keys, 0, count, ABSENT);
-      } else if (direct != null && columns.length == 1) { allFound = columns[0].findIn(direct, readers[0], count, keys);
+      } else if (direct != null && columns.length == 1) {
+        allFound = columns[0].findIn(direct, readers[0], count, keys);
       } else {
         encode(readers, count, codes);
         if (direct != null) {
@@ -310,11 +321,11 @@ int formerKey = keys[0];
     }
 
     /** Whether the latest find is known to have given no {@link #ABSENT}. */
-public boolean foundAll() {
-  return allConstant ? keys[0] != ABSENT : allFound;
-}
+    public boolean foundAll() {
+      return allConstant ? keys[0] != ABSENT : allFound;
+    }
 
-/** Returns how many rows have to be looked up. */
+    /** Returns how many rows have to be looked up. */
     private int read(Batch batch, boolean adds) {
       allConstant = true;
       for (int i = 0; i < readers.length; i++) {
@@ -348,13 +359,32 @@ public boolean foundAll() {
         keys[row] = key;
         anyAbsent |= key;
       }
-      for (int row = 0; anyAbsent < 0 && row < count; row++) {
+      if (anyAbsent < 0) {
+        addAbsentToArray(direct, count);
+      }
+    }
+
+    /** Numbers the new keys first, and then stores them a column at a time. */
+    private void addAbsentToArray(int[] direct, int count) {
+      long[] codes = this.codes;
+      int[] keys = this.keys;
+      newRows = newRows.length < count ? new int[keys.length] : newRows;
+      int added = 0;
+      for (int row = 0; row < count; row++) {
         if (keys[row] < 0) {
           int code = (int) codes[row];
-          direct[code] = direct[code] == 0 ? store(row) + 1 : direct[code];
+          if (direct[code] == 0) {
+            newRows[added++] = row;
+            direct[code] = size + added;
+          }
           keys[row] = direct[code] - 1;
         }
       }
+      reserve(size + added);
+      for (int i = 0; i < readers.length; i++) {
+        columns[i].storeAll(size, readers[i], newRows, added);
+      }
+      size += added;
     }
 
     private void findInArray(int[] direct, int count) {
@@ -404,12 +434,7 @@ public boolean foundAll() {
     }
 
     private int store(int row) {
-      if (size == capacity) {
-        capacity = Math.max(expected, Math.max(16, 2 * capacity));
-        for (KeyColumn column : columns) {
-          column.resize(capacity);
-        }
-      }
+      reserve(size + 1);
       for (int i = 0; i < readers.length; i++) {
         columns[i].store(size, readers[i], row);
       }

@@ -5,6 +5,7 @@ import dev.coppice.exec.hash.KeyTable;
 import dev.coppice.exec.memory.RowPicker;
 import dev.coppice.exec.pipeline.Context;
 import dev.coppice.exec.pipeline.Step;
+import dev.coppice.planner.eval.Selector;
 import dev.coppice.planner.expression.Column;
 import dev.coppice.planner.expression.Comparison;
 import dev.coppice.storage.vector.Batch;
@@ -28,18 +29,24 @@ final class JoinIndex {
     this.match = match;
     keys = new KeyTable(Context.typesOf(match.buildKeys()), context.cancellation());
     int[] keyOfRow = new Builder(rows, size, columns, context).addAll();
-    int indexed = 0;
-    for (int key : keyOfRow) {
-      indexed += key == KeyTable.ABSENT ? 0 : 1;
-    }
     duplicates =
-        indexed == keys.size() ? null : new Buckets(keyOfRow, keys.size(), context.cancellation());
+        keys.size() == size || keys.size() == countIndexed(keyOfRow)
+            ? null
+            : new Buckets(keyOfRow, keys.size(), context.cancellation());
     firstRows = keys.size() == size ? null : new int[keys.size()];
     for (int row = size - 1; firstRows != null && row >= 0; row--) {
       if (keyOfRow[row] != KeyTable.ABSENT) {
         firstRows[keyOfRow[row]] = row;
       }
     }
+  }
+
+  private static int countIndexed(int[] keyOfRow) {
+    int indexed = 0;
+    for (int key : keyOfRow) {
+      indexed += key == KeyTable.ABSENT ? 0 : 1;
+    }
+    return indexed;
   }
 
   /** Gives every row the flag of the first row with its key. */
@@ -79,9 +86,15 @@ final class JoinIndex {
         cursor.expect(keysFrom(from));
       }
       int[] keyOfRow = new int[size];
-      Arrays.fill(keyOfRow, KeyTable.ABSENT);
+
       for (int from = 0; from < size; from += kept.length) {
         Batch batch = keysFrom(from);
+        int count = Math.min(kept.length, size - from);
+        if (batch.size() == count) {
+          System.arraycopy(cursor.add(batch), 0, keyOfRow, from, count);
+          continue;
+        }
+        Arrays.fill(keyOfRow, from, from + count, KeyTable.ABSENT);
         if (batch.size() > 0) {
           int[] added = cursor.add(batch);
           for (int i = 0; i < batch.size(); i++) {
@@ -96,14 +109,11 @@ final class JoinIndex {
       context.cancellation().check();
       int count = Math.min(kept.length, size - from);
       Batch all = projection.apply(slicer.slice(rows, from, count));
-      for (int i = 0; i < count; i++) {
-        kept[i] = i;
-      }
       for (int key = 0; key < all.width(); key++) {
         Vector vector = all.column(key);
         if (vector.mayHaveNulls()
             && match.keys().get(key).operator() == Comparison.Operator.EQUAL) {
-          int before = count;
+          int before = count == all.size() ? Selector.firstRows(count, kept) : count;
           count = 0;
           for (int i = 0; i < before; i++) {
             kept[count] = kept[i];

@@ -54,13 +54,12 @@ final class PairColumns {
   }
 
   /** Pairs every probe row with the first of the build rows. */
-Batch ofOneBuildRow(Batch probe, int[] buildRows) {
+  Batch ofOneBuildRow(Batch probe, int[] buildRows) {
     Vector[] vectors = new Vector[gatherers.length];
     for (int i = 0; i < vectors.length; i++) {
       vectors[i] =
           probePositions[i] < 0
-              ? new ConstantVector(
-                  probe.size(), gatherers[i].flatten(buildColumn(i, buildRows, 1)))
+              ? new ConstantVector(probe.size(), gatherers[i].flatten(buildColumn(i, buildRows, 1)))
               : probe.column(probePositions[i]);
     }
     return new Batch(probe.size(), vectors);

@@ -88,26 +88,26 @@ final class PairFinder {
   }
 
   /** Whether each row of the batch just started is known to match exactly one build row. */
-boolean matchesEachOnce() {
-  return row == 0 && cursor.foundAll() && isUnique() && residual == null;
-}
-
-/** Whether those are all the same build row, as for a key that is a folder's, or sorted. */
-boolean hasOneKey() {
-  return cursor.wasConstant();
-}
-
-/** Returns the matches of the first rows, if the batch {@link #matchesEachOnce}. */
-int[] soleMatches(int count) {
-  int[] firstRows = index.firstRows;
-  if (firstRows == null) {
-    return keys;
+  boolean matchesEachOnce() {
+    return row == 0 && cursor.foundAll() && isUnique() && residual == null;
   }
-  for (int i = 0; i < count; i++) {
-    buildRows[i] = firstRows[keys[i]];
+
+  /** Whether those are all the same build row, as for a key that is a folder's, or sorted. */
+  boolean hasOneKey() {
+    return cursor.wasConstant();
   }
-  return buildRows;
-}
+
+  /** Returns the matches of the first rows, if the batch {@link #matchesEachOnce}. */
+  int[] soleMatches(int count) {
+    int[] firstRows = index.firstRows;
+    if (firstRows == null) {
+      return keys;
+    }
+    for (int i = 0; i < count; i++) {
+      buildRows[i] = firstRows[keys[i]];
+    }
+    return buildRows;
+  }
 
   /** Returns the probe rows of the latest pairs, or null if they are the whole batch in order. */
   int @Nullable [] probeRowsOrAll(int count) {

@@ -2,7 +2,6 @@ package dev.coppice.exec.join;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.exec.hash.KeyTable;
 import dev.coppice.exec.pipeline.BatchStream;
 import dev.coppice.exec.pipeline.Context;
 import dev.coppice.exec.pipeline.Step;
@@ -59,12 +58,14 @@ final class Prober implements Step {
   @Override
   public Batch apply(Batch probe) {
     matches.start(probe);
-    if (matches.matchesEachOnce() && !shape.tracksBuild && (shape.givesPairs || type == JoinType.SEMI)) {
-  currentFinder = finders.size();
-  return matches.hasOneKey()
-      ? output.ofOneBuildRow(probe, matches.soleMatches(1))
-      : output.ofPairs(probe, null, matches.soleMatches(probe.size()), probe.size());
-}
+    if (matches.matchesEachOnce()
+        && !shape.tracksBuild
+        && (shape.givesPairs || type == JoinType.SEMI)) {
+      currentFinder = finders.size();
+      return matches.hasOneKey()
+          ? output.ofOneBuildRow(probe, matches.soleMatches(1))
+          : output.ofPairs(probe, null, matches.soleMatches(probe.size()), probe.size());
+    }
     if (shape.tracksProbe) {
       ownOutcomes = ownOutcomes.length < probe.size() ? new byte[probe.size()] : ownOutcomes;
       Arrays.fill(ownOutcomes, 0, probe.size(), UNMATCHED);
@@ -72,8 +73,6 @@ final class Prober implements Step {
     padsInPlace = shape.givesPairs && shape.tracksProbe && matches.isUnique();
     return firstOutput(probe, ownOutcomes, true);
   }
-
-  
 
   /** Starts on a batch that meets several tables in turn, and carries its outcomes between them. */
   Batch start(Batch probe, byte[] outcomes, boolean isLastTable) {

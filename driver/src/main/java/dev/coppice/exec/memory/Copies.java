@@ -107,8 +107,9 @@ public final class Copies {
     boolean mayHaveNulls = false;
     for (Slice slice : slices) {
       Vector vector = slice.batch().column(column);
-      for (int row = slice.from(); row < slice.to(); row++) {
-        ids[rows++] = entries + vector.position(row);
+      int[] own = vector instanceof DictionaryVector coded ? coded.ids() : null;
+      for (int row = slice.from(), to = slice.to(); row < to; row++) {
+        ids[rows++] = entries + (own == null ? vector.position(row) : own[row]);
       }
       dictionaries.add(Slice.of(new Batch(vector.flat().size(), vector.flat())));
       entries += vector.flat().size();

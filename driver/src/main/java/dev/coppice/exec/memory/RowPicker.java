@@ -76,10 +76,13 @@ public final class RowPicker {
   }
 
   public Batch slice(Batch source, int from, int count) {
+    if (count == source.size()) {
+      return all(source);
+    }
     stretch = stretch.length < count ? new int[count] : stretch;
     for (int i = 0; i < count; i++) {
       stretch[i] = from + i;
     }
-    return keep(source, stretch, count);
+    return pick(source, stretch, count);
   }
 }

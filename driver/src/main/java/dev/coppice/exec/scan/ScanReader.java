@@ -21,7 +21,10 @@ import org.jspecify.annotations.Nullable;
  * a time.
  */
 final class ScanReader implements Source.Reader {
-  private final MorselQueue queue;
+  /** Row groups that statistics rule out aren't worth a turn each, but other queries want theirs. */
+private static final int MOST_SKIPPED_AT_ONCE = 64;
+
+private final MorselQueue queue;
   private final @Nullable ReadAhead readAhead;
   private final ScanCounters counters;
   private final BatchColumns columns;
@@ -63,7 +66,15 @@ final class ScanReader implements Source.Reader {
 
   @Override
   public long nextMorsel() {
-    finishFetch();
+  long place = takeMorsel();
+  for (int skipped = 1; place >= 0 && morsel == null && skipped < MOST_SKIPPED_AT_ONCE; skipped++) {
+    place = takeMorsel();
+  }
+  return place;
+}
+
+private long takeMorsel() {
+finishFetch();
     MorselQueue.Ticket ticket = queue.take();
     if (ticket == null) {
       // Not in close: a query can be closed while its last batch is still being read.

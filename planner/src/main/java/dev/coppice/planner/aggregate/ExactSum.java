@@ -27,10 +27,10 @@ final class ExactSum implements Accumulator.OfLongs, Accumulator.Running {
 
   private static final int COUNT_BITS = 12;
 
-/** A full count of values this far from zero still fits the bits above the count. */
-private static final long SMALL_VALUE = 1L << (Long.SIZE - 1 - 2 * COUNT_BITS);
+  /** A full count of values this far from zero still fits the bits above the count. */
+  private static final long SMALL_VALUE = 1L << (Long.SIZE - 1 - 2 * COUNT_BITS);
 
-private static final int CACHED_CELLS = 1 << 19;
+  private static final int CACHED_CELLS = 1 << 19;
   private static final int PREFETCHED_ROWS = 128;
 
   private final SumResult result;
@@ -72,10 +72,12 @@ private static final int CACHED_CELLS = 1 << 19;
       return;
     }
     int size = arguments.size();
-if (cells.length <= size / 2 && !longs.mayHaveNulls() && addToFewGroups(longs.values(), groups, size)) {
-  return;
-}
-if (cells.length <= CACHED_CELLS) {
+    if (cells.length <= size / 2
+        && !longs.mayHaveNulls()
+        && addToFewGroups(longs.values(), groups, size)) {
+      return;
+    }
+    if (cells.length <= CACHED_CELLS) {
       addRows(longs, groups, 0, size);
       return;
     }
@@ -87,26 +89,26 @@ if (cells.length <= CACHED_CELLS) {
   }
 
   /**
- * Tallies each group's sum and count in one long, with no test for overflow. Returns false, with
- * nothing added, if the values were too large for that.
- */
-private boolean addToFewGroups(long[] values, int[] groups, int size) {
-  long[] tallies = new long[cells.length / 2];
-  long bits = 0;
-  for (int row = 0; row < size; row++) {
-    bits |= values[row] + SMALL_VALUE;
-    tallies[groups[row]] += (values[row] << COUNT_BITS) + 1;
+   * Tallies each group's sum and count in one long, with no test for overflow. Returns false, with
+   * nothing added, if the values were too large for that.
+   */
+  private boolean addToFewGroups(long[] values, int[] groups, int size) {
+    long[] tallies = new long[cells.length / 2];
+    long bits = 0;
+    for (int row = 0; row < size; row++) {
+      bits |= values[row] + SMALL_VALUE;
+      tallies[groups[row]] += (values[row] << COUNT_BITS) + 1;
+    }
+    if (bits >>> 1 >= SMALL_VALUE || size >= 1 << COUNT_BITS) {
+      return false;
+    }
+    for (int group = 0; group < tallies.length; group++) {
+      add(cells, group, tallies[group] >> COUNT_BITS, tallies[group] & ((1 << COUNT_BITS) - 1));
+    }
+    return true;
   }
-  if (bits >>> 1 >= SMALL_VALUE || size >= 1 << COUNT_BITS) {
-    return false;
-  }
-  for (int group = 0; group < tallies.length; group++) {
-    add(cells, group, tallies[group] >> COUNT_BITS, tallies[group] & ((1 << COUNT_BITS) - 1));
-  }
-  return true;
-}
 
-private void addRows(LongVector input, int[] groups, int from, int to) {
+  private void addRows(LongVector input, int[] groups, int from, int to) {
     long[] values = input.values();
     boolean[] nulls = input.nulls();
     long[] cells = this.cells;

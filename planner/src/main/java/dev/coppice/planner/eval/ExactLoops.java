@@ -40,15 +40,17 @@ final class ExactLoops {
     }
     LongVector a = (LongVector) first.flatten(left);
     LongVector b = (LongVector) second.flatten(right);
-    if (body.limit() != Exact.UNCHECKED
-        && !fits(body, bound(a), leftFactor, bound(b), rightFactor)) {
-      return null;
-    }
     long[] out = result.longs(size);
     if (body.formula() == Formula.PRODUCT) {
-      multiply(a.values(), b.values(), out, size);
-    } else {
+      double greatest = multiply(a.values(), b.values(), out, size);
+      if (body.limit() != Exact.UNCHECKED && !fits(body, greatest)) {
+        return null;
+      }
+    } else if (body.limit() == Exact.UNCHECKED
+        || fits(body, bound(a), leftFactor, bound(b), rightFactor)) {
       add(a.values(), leftFactor, b.values(), rightFactor, out, size);
+    } else {
+      return null;
     }
     return new LongVector(size, out, result.eitherNull(a, b, size));
   }
@@ -81,6 +83,10 @@ final class ExactLoops {
         body.formula() == Formula.PRODUCT
             ? left * right
             : left * Math.abs((double) leftFactor) + right * Math.abs((double) rightFactor);
+    return fits(body, greatest);
+  }
+
+  private static boolean fits(Exact body, double greatest) {
     return greatest * MARGIN < (double) body.limit();
   }
 
@@ -95,10 +101,18 @@ final class ExactLoops {
     return bits + 1.0;
   }
 
-  private static void multiply(long[] a, long[] b, long[] out, int size) {
+  /** Returns a number that no true product's magnitude exceeds, found as {@link #bound} does. */
+  private static double multiply(long[] a, long[] b, long[] out, int size) {
+    long aBits = 0;
+    long bBits = 0;
     for (int row = 0; row < size; row++) {
-      out[row] = a[row] * b[row];
+      long left = a[row];
+      long right = b[row];
+      out[row] = left * right;
+      aBits |= left ^ (left >> 63);
+      bBits |= right ^ (right >> 63);
     }
+    return (aBits + 1.0) * (bBits + 1.0);
   }
 
   private static void add(long[] a, long aFactor, long[] b, long bFactor, long[] out, int size) {

@@ -50,7 +50,8 @@ final class RuleExecutor {
   }
 
   private boolean isEnabled(Rule rule) {
-    return rule.isRequired() || !Lists.any(settings.excludedRules(), rule.name()::equalsIgnoreCase);
+    return rule.isRequired()
+        || !Lists.any(settings.excludedRules(), name -> name.equalsIgnoreCase(rule.name()));
   }
 
   private boolean runRound(RuleBatch batch, List<Rule> rules) {

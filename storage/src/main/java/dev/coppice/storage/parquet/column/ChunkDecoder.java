@@ -117,7 +117,12 @@ public final class ChunkDecoder {
     return definitions;
   }
 
-  void skipValues(int count) {
+  /** Returns how many of the next values are known to end a long run of one value, or else 0. */
+int restOfLongRun() {
+  return usesDictionary ? dictionary.restOfLongRun() : 0;
+}
+
+void skipValues(int count) {
     if (usesDictionary) {
       dictionary.skip(count);
     } else if (count > 0) {

@@ -1,5 +1,7 @@
 package dev.coppice.storage.parquet.column;
 
+import dev.coppice.storage.vector.Batch;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.storage.parquet.encoding.Cursor;
@@ -101,7 +103,11 @@ final class Dictionary {
     return true;
   }
 
-  private void makeRoom(int count) {
+  int restOfLongRun() {
+  return page.restOfRun(Batch.DEFAULT_SIZE / 2);
+}
+
+private void makeRoom(int count) {
     if (ids.length < count) {
       ids = new int[count + count / 2];
     }

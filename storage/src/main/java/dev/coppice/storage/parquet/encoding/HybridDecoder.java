@@ -9,7 +9,8 @@ public final class HybridDecoder {
   private final Cursor input;
   private final byte[] data;
   private final int width;
-  private int leftInRun;
+  private int runLength;
+private int leftInRun;
   private boolean isPacked;
   private int repeated;
   private long bit;
@@ -118,7 +119,12 @@ public final class HybridDecoder {
     return repeated;
   }
 
-  /** Reads values of one bit into the bitmap, or into a longer one, and returns it. */
+  /** Returns how many values are left of the current run, if it repeats one this often, or else 0. */
+public int restOfRun(int leastLength) {
+  return isPacked || runLength < leastLength ? 0 : leftInRun;
+}
+
+/** Reads values of one bit into the bitmap, or into a longer one, and returns it. */
   public long[] readBitmap(long[] spare, int count) {
     int words = count / Long.SIZE + 2;
     long[] bitmap = spare.length < words ? new long[words] : spare;
@@ -178,7 +184,8 @@ public final class HybridDecoder {
     }
     isPacked = false;
     repeated = (int) value;
-    leftInRun = length;
+    runLength = length;
+leftInRun = length;
   }
 
   /** Some writers cut the padding off the last run, so it may be shorter than it says. */
