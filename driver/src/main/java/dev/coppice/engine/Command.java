@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** A parsed statement, with its text. */
 public record Command(String sql, Statement statement, int parameterCount) {
   private static final int MAX_CACHED_QUERIES = 128;
-  private static final int MAX_CACHED_LENGTH = 8192;
+  static final int MAX_CACHED_LENGTH = 8192;
 
   /** Tools page by sending the same text again. */
   private static final Cache<String, Command> QUERIES =

@@ -36,6 +36,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Analyzes and plans one statement, and remembers which tables that took. */
 final class QueryCompiler implements Namespace {
@@ -49,6 +50,7 @@ final class QueryCompiler implements Namespace {
   private Function<String, KeyHint> hints = table -> KeyHint.NONE;
   private boolean usesWarehouse;
   private boolean usesSystem;
+  private boolean missedATable;
 
   QueryCompiler(
       SessionState state, QueryLog log, OptionalLong lastQueryId, Cancellation cancellation) {
@@ -94,6 +96,31 @@ final class QueryCompiler implements Namespace {
 
   PlannedQuery plan(Plan analyzed) {
     return Planner.plan(analyzed, ids, expressions, state.settings().planner(), cancellation);
+  }
+
+  /** Returns the tables that the plan was made for, if nothing else about it can go out of date. */
+  Optional<Map<TableName, Table>> tablesOfReusablePlan() {
+    return usesSystem || missedATable || expressions.context().isTiedToOneRun()
+        ? Optional.empty()
+        : Optional.of(new LinkedHashMap<>(tables));
+  }
+
+  /** Looks up an earlier plan's tables, as analysis would, and says whether none has changed. */
+  boolean findsSameTables(PlanCache.Entry earlier) {
+    PlanCache.Request request = earlier.request();
+    hints = hintsFrom(request.query(), Lists.map(request.arguments(), Argument::value));
+    try {
+      for (Map.Entry<TableName, Table> table : earlier.tables().entrySet()) {
+        TableName name = table.getKey();
+        if (findTable(name.schema(), name.table(), false) != table.getValue()) {
+          return false;
+        }
+      }
+      return true;
+    } catch (CoppiceException e) {
+      // Analysis meets the same failure, and can say where in the query it is.
+      return false;
+    }
   }
 
   /** A name or a type that fails may be in files that arrived since the table was listed. */
@@ -176,25 +203,24 @@ final class QueryCompiler implements Namespace {
       usesSystem = true;
       return Optional.of(new Internal(system.get().open(log, state.catalog(), cancellation)));
     }
-    usesWarehouse = true;
-    TableName key =
-        new TableName(schema.toLowerCase(Locale.ROOT), name.name().toLowerCase(Locale.ROOT));
-    Table table = tables.get(key);
+    Table table = findTable(schema, name.name(), refresh);
     if (table == null) {
-      table =
-          (refresh
-                  ? refresh(new TableName(schema, name.name()))
-                  : state
-                      .catalog()
-                      .find(schema, name.name(), hints.apply(name.name()), cancellation))
-              .orElse(null);
-    }
-    if (table == null) {
+      missedATable = true;
       // Tools list temporary views in the default schema, and so write main.view.
       return Optional.ofNullable(schema.equalsIgnoreCase(TableName.DEFAULT_SCHEMA) ? view : null);
     }
-    tables.put(key, table);
     return Optional.of(new Stored(table));
+  }
+
+  private @Nullable Table findTable(String schema, String name, boolean refresh) {
+    usesWarehouse = true;
+    return tables.computeIfAbsent(
+        new TableName(schema.toLowerCase(Locale.ROOT), name.toLowerCase(Locale.ROOT)),
+        key ->
+            (refresh
+                    ? refresh(new TableName(schema, name))
+                    : state.catalog().find(schema, name, hints.apply(name), cancellation))
+                .orElse(null));
   }
 
   /** Lists the columns of a table or a view as they are now. */

@@ -68,7 +68,7 @@ final class QueryRun implements Result {
 
   /** Does the work up to the first row. */
   Result start(Query query, List<Argument> arguments, long maxRows) {
-    first = work(() -> attempt(query, arguments, maxRows, this::execute));
+    first = work(() -> attempt(query, arguments, maxRows, session.plans(), this::execute));
     empty = first == null;
     return this;
   }
@@ -83,7 +83,7 @@ final class QueryRun implements Result {
         work(
             () -> {
               Batch batch =
-                  attempt(query, arguments, Limit.ALL, plan -> run ? execute(plan) : null);
+                  attempt(query, arguments, Limit.ALL, null, plan -> run ? execute(plan) : null);
               for (; batch != null; batch = requireNonNull(execution).next()) {
                 rowsReturned.addAndGet(batch.size());
               }
@@ -102,16 +102,23 @@ final class QueryRun implements Result {
 
   /** Plans again if the tables' columns turn out to have moved. */
   private @Nullable Batch attempt(
-      Query query, List<Argument> arguments, long maxRows, Function<Plan, @Nullable Batch> run) {
+      Query query,
+      List<Argument> arguments,
+      long maxRows,
+      @Nullable PlanCache cache,
+      Function<Plan, @Nullable Batch> run) {
+    PlanCache.Request request =
+        new PlanCache.Request(query, compiler.state(), List.copyOf(arguments), maxRows);
     for (int attempt = 1; ; attempt++) {
       long before = System.nanoTime();
-      AnalyzedQuery analyzed = compiler.analyze(query, arguments);
-      columns = analyzed.columns();
+      PlanCache.Entry earlier = cache == null || attempt > 1 ? null : cache.find(sql, request);
+      Supplier<PlannedQuery> planning =
+          earlier != null && compiler.findsSameTables(earlier)
+              ? reuse(earlier)
+              : analyze(request, cache);
       record();
       try {
-        PlannedQuery plan =
-            compiler.plan(
-                maxRows == Limit.ALL ? analyzed.plan() : new Limit(analyzed.plan(), maxRows, 0));
+        PlannedQuery plan = planning.get();
         planned = plan;
         planningNanos = System.nanoTime() - before;
         Batch batch = run.apply(plan.physical());
@@ -126,6 +133,30 @@ final class QueryRun implements Result {
         compiler.forgetTables();
       }
     }
+  }
+
+  private Supplier<PlannedQuery> reuse(PlanCache.Entry earlier) {
+    columns = earlier.columns();
+    return earlier::plan;
+  }
+
+  /** Finds the columns, and returns the rest of the planning. */
+  private Supplier<PlannedQuery> analyze(PlanCache.Request request, @Nullable PlanCache cache) {
+    AnalyzedQuery analyzed = compiler.analyze(request.query(), request.arguments());
+    columns = analyzed.columns();
+    return () -> {
+      long maxRows = request.maxRows();
+      PlannedQuery plan =
+          compiler.plan(
+              maxRows == Limit.ALL ? analyzed.plan() : new Limit(analyzed.plan(), maxRows, 0));
+      if (cache != null) {
+        compiler
+            .tablesOfReusablePlan()
+            .ifPresent(
+                tables -> cache.keep(sql, new PlanCache.Entry(request, columns, plan, tables)));
+      }
+      return plan;
+    };
   }
 
   private void record() {

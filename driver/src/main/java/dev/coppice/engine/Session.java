@@ -39,6 +39,7 @@ public final class Session implements AutoCloseable {
   private final long id;
   private final Runnable releaseWorkers;
   private final Engines engines = new Engines();
+  private final PlanCache plans = new PlanCache();
 
   /** A running query may still use a catalog that SET has replaced, so all stay open. */
   private final Set<Catalog> catalogs = ConcurrentHashMap.newKeySet();
@@ -207,6 +208,10 @@ public final class Session implements AutoCloseable {
     }
   }
 
+  PlanCache plans() {
+    return plans;
+  }
+
   Engines engines() {
     return engines;
   }
@@ -224,6 +229,7 @@ public final class Session implements AutoCloseable {
   /** Lets the worker threads end, if no other session is open. Close the results first. */
   @Override
   public void close() {
+    plans.clear();
     catalogs.forEach(Catalog::close);
     releaseWorkers.run();
     engines.close();

@@ -11,8 +11,8 @@ import org.codehaus.janino.SimpleCompiler;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The shapes of loop that this JVM has seen: how much work each has done, and its class once
- * that repays compiling it.
+ * The shapes of loop that this JVM has seen: how much work each has done, and its class once that
+ * repays compiling it.
  */
 final class LoopCache {
   private static final Cache<String, Shape> SHAPES =
@@ -45,7 +45,9 @@ final class LoopCache {
      * compiles it, and the others go on interpreting meanwhile.
      */
     boolean isWorthTaking(long more) {
-return constructor != null || (operations.addAndGet(more) >= OPERATIONS_TO_REPAY && claimed.compareAndSet(false, true));
+      return constructor != null
+          || (operations.addAndGet(more) >= OPERATIONS_TO_REPAY
+              && claimed.compareAndSet(false, true));
     }
 
     synchronized Loop newLoop() {

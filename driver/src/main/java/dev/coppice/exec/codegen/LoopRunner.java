@@ -1,7 +1,5 @@
 package dev.coppice.exec.codegen;
 
-import java.util.concurrent.atomic.AtomicLong;
-
 import dev.coppice.exec.memory.RowPicker;
 import dev.coppice.planner.eval.Evaluator;
 import dev.coppice.planner.eval.Interpreter;
@@ -19,25 +17,26 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One worker's use of a loop: it decides when compiling pays, and feeds the loop its vectors. */
 final class LoopRunner {
-  
+
   private static final int ROWS_BETWEEN_LOOKS = 1_000_000;
 
   /** Loading and warming Janino costs a JVM seconds of processor time, which this many repay. */
-private static final long OPERATIONS_BEFORE_ANY_LOOP = 2_000_000_000L;
+  private static final long OPERATIONS_BEFORE_ANY_LOOP = 2_000_000_000L;
 
-private static final AtomicLong OPERATIONS_IN_JVM = new AtomicLong();
+  private static final AtomicLong OPERATIONS_IN_JVM = new AtomicLong();
 
-private static final int MAX_FAILURES = 8;
+  private static final int MAX_FAILURES = 8;
 
   private final Supplier<LoopSource> writer;
   private final List<Column> columns;
   private final List<Expression> computed;
-private final int[] read;
+  private final int[] read;
   private final boolean always;
   private @Nullable LoopSource source;
   private @Nullable Loop loop;
@@ -51,7 +50,7 @@ private final int[] read;
   LoopRunner(
       Supplier<LoopSource> writer, List<Expression> computed, List<Column> columns, Codegen mode) {
     this.computed = computed;
-Set<Column> used = new HashSet<>();
+    Set<Column> used = new HashSet<>();
     computed.forEach(expression -> used.addAll(expression.columns()));
     this.read = RowPicker.positions(used, columns);
     this.writer = writer;
@@ -109,11 +108,13 @@ Set<Column> used = new HashSet<>();
     if (always || rowsUncounted < ROWS_BETWEEN_LOOKS) {
       return always;
     }
-    long counted = rowsUncounted * computed.stream().mapToLong(value -> 1 + Compilable.operations(value)).sum();
-rowsUncounted = 0;
-if (OPERATIONS_IN_JVM.addAndGet(counted) < OPERATIONS_BEFORE_ANY_LOOP) {
-  return false;
-}
+    long counted =
+        rowsUncounted
+            * computed.stream().mapToLong(value -> 1 + Compilable.operations(value)).sum();
+    rowsUncounted = 0;
+    if (OPERATIONS_IN_JVM.addAndGet(counted) < OPERATIONS_BEFORE_ANY_LOOP) {
+      return false;
+    }
     // An input that is itself computed would be computed for every row, where the interpreter
     // passes over many.
     return Lists.all(source().inputs(), Column.class::isInstance)

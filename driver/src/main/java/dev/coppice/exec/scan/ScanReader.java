@@ -21,10 +21,12 @@ import org.jspecify.annotations.Nullable;
  * a time.
  */
 final class ScanReader implements Source.Reader {
-  /** Row groups that statistics rule out aren't worth a turn each, but other queries want theirs. */
-private static final int MOST_SKIPPED_AT_ONCE = 64;
+  /**
+   * Row groups that statistics rule out aren't worth a turn each, but other queries want theirs.
+   */
+  private static final int MOST_SKIPPED_AT_ONCE = 64;
 
-private final MorselQueue queue;
+  private final MorselQueue queue;
   private final @Nullable ReadAhead readAhead;
   private final ScanCounters counters;
   private final BatchColumns columns;
@@ -66,15 +68,17 @@ private final MorselQueue queue;
 
   @Override
   public long nextMorsel() {
-  long place = takeMorsel();
-  for (int skipped = 1; place >= 0 && morsel == null && skipped < MOST_SKIPPED_AT_ONCE; skipped++) {
-    place = takeMorsel();
+    long place = takeMorsel();
+    for (int skipped = 1;
+        place >= 0 && morsel == null && skipped < MOST_SKIPPED_AT_ONCE;
+        skipped++) {
+      place = takeMorsel();
+    }
+    return place;
   }
-  return place;
-}
 
-private long takeMorsel() {
-finishFetch();
+  private long takeMorsel() {
+    finishFetch();
     MorselQueue.Ticket ticket = queue.take();
     if (ticket == null) {
       // Not in close: a query can be closed while its last batch is still being read.

@@ -107,7 +107,7 @@ public final class Expressions {
             types,
             new ConstantArguments(this, arguments),
             context.zone(),
-            context.cancellation());
+            context::cancellation);
     DataType declared = signature.returnType();
     ScalarFunction function =
         definition.binder().apply(declared == null ? site : site.returns(declared));

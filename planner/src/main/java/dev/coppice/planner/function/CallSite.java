@@ -13,6 +13,7 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +34,7 @@ public final class CallSite {
   private final List<DataType> types;
   private final Constants constants;
   private final ZoneId zone;
-  private final Cancellation cancellation;
+  private final Supplier<Cancellation> cancellation;
   private final List<Object> settings = new ArrayList<>();
   private DataType returnType = SimpleType.VOID;
   private boolean deterministic = true;
@@ -45,7 +46,7 @@ public final class CallSite {
       List<DataType> types,
       Constants constants,
       ZoneId zone,
-      Cancellation cancellation) {
+      Supplier<Cancellation> cancellation) {
     this.cancellation = cancellation;
     this.name = name;
     this.types = new ArrayList<>(types);
@@ -53,9 +54,12 @@ public final class CallSite {
     this.zone = zone;
   }
 
-  /** For a body that can spend long on one row. */
+  /**
+   * For a body that can spend long on one row. Take it while binding, so that the plan isn't
+   * reused.
+   */
   public Cancellation cancellation() {
-    return cancellation;
+    return cancellation.get();
   }
 
   public String name() {

@@ -4,9 +4,39 @@ import dev.coppice.storage.error.Cancellation;
 import java.time.Instant;
 import java.time.ZoneId;
 
-/** What a query's functions may depend on besides their arguments. */
-public record FunctionContext(ZoneId zone, Instant now, Cancellation cancellation) {
+/** What a query's functions may depend on besides their arguments. One thread plans with it. */
+public final class FunctionContext {
+  private final ZoneId zone;
+  private final Instant now;
+  private final Cancellation cancellation;
+  private boolean isTiedToOneRun;
+
   public FunctionContext(ZoneId zone, Instant now) {
     this(zone, now, Cancellation.NEVER);
+  }
+
+  public FunctionContext(ZoneId zone, Instant now, Cancellation cancellation) {
+    this.zone = zone;
+    this.now = now;
+    this.cancellation = cancellation;
+  }
+
+  public ZoneId zone() {
+    return zone;
+  }
+
+  public Instant now() {
+    isTiedToOneRun = true;
+    return now;
+  }
+
+  public Cancellation cancellation() {
+    isTiedToOneRun = true;
+    return cancellation;
+  }
+
+  /** Whether some function has taken the time or the cancellation, which no later run can use. */
+  public boolean isTiedToOneRun() {
+    return isTiedToOneRun;
   }
 }

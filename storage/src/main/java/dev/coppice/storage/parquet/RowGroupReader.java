@@ -29,9 +29,9 @@ public final class RowGroupReader implements AutoCloseable {
   private static final double MAX_BATCH_BYTES = 16 << 20;
 
   /** Many columns with runs must not cut a batch to nothing. */
-private static final int SHORTEST_CUT = 128;
+  private static final int SHORTEST_CUT = 128;
 
-private static final int BYTES_PER_SLOT = 16;
+  private static final int BYTES_PER_SLOT = 16;
 
   private final List<Field> columns;
   private final int batchSize;
@@ -104,18 +104,18 @@ private static final int BYTES_PER_SLOT = 16;
     }
     batchStart = remaining.first();
     batchRows = remaining.take(untilRunEnds());
-return batchRows;
-}
-
-/** A batch that stops with a long run has a constant for that column. */
-private int untilRunEnds() {
-  int rows = batchLimit;
-  for (ColumnReader reader : requireNonNull(projection).readers()) {
-    int rest = reader.restOfLongRun(batchStart);
-    rows = rest >= SHORTEST_CUT ? Math.min(rows, rest) : rows;
+    return batchRows;
   }
-  return rows;
-}
+
+  /** A batch that stops with a long run has a constant for that column. */
+  private int untilRunEnds() {
+    int rows = batchLimit;
+    for (ColumnReader reader : requireNonNull(projection).readers()) {
+      int rest = reader.restOfLongRun(batchStart);
+      rows = rest >= SHORTEST_CUT ? Math.min(rows, rest) : rows;
+    }
+    return rows;
+  }
 
   /**
    * Decodes a column of the current batch. Each column can be read once in a batch, or not at all.

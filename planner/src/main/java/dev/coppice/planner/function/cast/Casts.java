@@ -46,7 +46,8 @@ public final class Casts {
 
   static @Nullable ScalarFunction find(DataType from, DataType to, boolean orNull, ZoneId zone) {
     CallSite call =
-        new CallSite("CAST", List.of(from), NO_CONSTANTS, zone, Cancellation.NEVER).returns(to);
+        new CallSite("CAST", List.of(from), NO_CONSTANTS, zone, () -> Cancellation.NEVER)
+            .returns(to);
     if (from.equals(to)) {
       return call.body(Body.IDENTITY);
     }

@@ -7,6 +7,7 @@ import dev.coppice.planner.function.Row;
 import dev.coppice.planner.function.ScalarFunction;
 import dev.coppice.planner.function.value.LikePattern;
 import dev.coppice.planner.function.value.Utf8;
+import dev.coppice.storage.error.Cancellation;
 import dev.coppice.storage.error.SqlState;
 import dev.coppice.storage.type.ArrayType;
 import dev.coppice.storage.type.SimpleType;
@@ -87,12 +88,7 @@ final class PatternFunctions {
           define(
                   "split(STRING, STRING regex, [INT limit])",
                   "The parts between matches, as an array.")
-              .bind(
-                  call ->
-                      matching(
-                          call.returns(TEXTS),
-                          (row, matcher) ->
-                              split(watched(row, call), matcher.pattern(), row.getInt(2, 0)))));
+              .bind(PatternFunctions::bindSplit));
 
   private interface MatcherBody {
     @Nullable Object apply(Row row, Matcher matcher);
@@ -129,11 +125,19 @@ final class PatternFunctions {
 
   private static ScalarFunction matching(CallSite call, MatcherBody body) {
     Prepared<Pattern> pattern = Prepared.of(call, 1, PatternFunctions::compile);
-    return call.rows(row -> body.apply(row, pattern.get(row).matcher(watched(row, call))));
+    Cancellation cancellation = call.cancellation();
+    return call.rows(row -> body.apply(row, pattern.get(row).matcher(watched(row, cancellation))));
   }
 
-  private static CharSequence watched(Row row, CallSite call) {
-    return new WatchedText(row.getString(0), call.cancellation());
+  private static ScalarFunction bindSplit(CallSite call) {
+    Cancellation cancellation = call.cancellation();
+    return matching(
+        call.returns(TEXTS),
+        (row, matcher) -> split(watched(row, cancellation), matcher.pattern(), row.getInt(2, 0)));
+  }
+
+  private static CharSequence watched(Row row, Cancellation cancellation) {
+    return new WatchedText(row.getString(0), cancellation);
   }
 
   private static Pattern compile(String regex) {

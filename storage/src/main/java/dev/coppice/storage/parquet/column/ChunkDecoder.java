@@ -118,11 +118,11 @@ public final class ChunkDecoder {
   }
 
   /** Returns how many of the next values are known to end a long run of one value, or else 0. */
-int restOfLongRun() {
-  return usesDictionary ? dictionary.restOfLongRun() : 0;
-}
+  int restOfLongRun() {
+    return usesDictionary ? dictionary.restOfLongRun() : 0;
+  }
 
-void skipValues(int count) {
+  void skipValues(int count) {
     if (usesDictionary) {
       dictionary.skip(count);
     } else if (count > 0) {

@@ -12,8 +12,10 @@ public interface ColumnReader {
   /** Reads some of the rows, given in ascending order and counted from the first. */
   Vector read(long firstRow, int[] rows, int count);
 
-/** Returns for how many rows from this one a long run of one value is known to go on, or else 0. */
-default int restOfLongRun(long row) {
-  return 0;
-}
+  /**
+   * Returns for how many rows from this one a long run of one value is known to go on, or else 0.
+   */
+  default int restOfLongRun(long row) {
+    return 0;
+  }
 }

@@ -1,7 +1,5 @@
 package dev.coppice.storage.parquet.column;
 
-import dev.coppice.storage.vector.Batch;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.storage.parquet.encoding.Cursor;
@@ -15,6 +13,7 @@ import dev.coppice.storage.parquet.page.PageHeader;
 import dev.coppice.storage.parquet.schema.Conversion;
 import dev.coppice.storage.parquet.schema.Leaf;
 import dev.coppice.storage.type.Layout;
+import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.DictionaryVector;
 import dev.coppice.storage.vector.FlatVector;
 import dev.coppice.storage.vector.Vector;
@@ -104,10 +103,10 @@ final class Dictionary {
   }
 
   int restOfLongRun() {
-  return page.restOfRun(Batch.DEFAULT_SIZE / 2);
-}
+    return page.restOfRun(Batch.DEFAULT_SIZE / 2);
+  }
 
-private void makeRoom(int count) {
+  private void makeRoom(int count) {
     if (ids.length < count) {
       ids = new int[count + count / 2];
     }

@@ -76,11 +76,11 @@ final class FlatReader implements ColumnReader {
   }
 
   @Override
-public int restOfLongRun(long row) {
-  return row == nextRow && row < pageEnd ? chunk.restOfLongRun() : 0;
-}
+  public int restOfLongRun(long row) {
+    return row == nextRow && row < pageEnd ? chunk.restOfLongRun() : 0;
+  }
 
-/** Moves to a row, and returns how many of the wanted rows from there on are in its page. */
+  /** Moves to a row, and returns how many of the wanted rows from there on are in its page. */
   private int seek(long row, int wanted) {
     if (row >= pageEnd) {
       loadPageOf(row);

@@ -10,7 +10,7 @@ public final class HybridDecoder {
   private final byte[] data;
   private final int width;
   private int runLength;
-private int leftInRun;
+  private int leftInRun;
   private boolean isPacked;
   private int repeated;
   private long bit;
@@ -119,12 +119,14 @@ private int leftInRun;
     return repeated;
   }
 
-  /** Returns how many values are left of the current run, if it repeats one this often, or else 0. */
-public int restOfRun(int leastLength) {
-  return isPacked || runLength < leastLength ? 0 : leftInRun;
-}
+  /**
+   * Returns how many values are left of the current run, if it repeats one this often, or else 0.
+   */
+  public int restOfRun(int leastLength) {
+    return isPacked || runLength < leastLength ? 0 : leftInRun;
+  }
 
-/** Reads values of one bit into the bitmap, or into a longer one, and returns it. */
+  /** Reads values of one bit into the bitmap, or into a longer one, and returns it. */
   public long[] readBitmap(long[] spare, int count) {
     int words = count / Long.SIZE + 2;
     long[] bitmap = spare.length < words ? new long[words] : spare;
@@ -185,7 +187,7 @@ public int restOfRun(int leastLength) {
     isPacked = false;
     repeated = (int) value;
     runLength = length;
-leftInRun = length;
+    leftInRun = length;
   }
 
   /** Some writers cut the padding off the last run, so it may be shorter than it says. */
