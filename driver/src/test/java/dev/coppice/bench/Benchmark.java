@@ -64,7 +64,7 @@ public final class Benchmark {
           betweenSettings("Threads", retailQueries("scan_.*"), "threads=1", "threads=2");
       case "rows" ->
           betweenWarehouses(
-              "Ten times the rows", retailQueries("scan_.*"), 3, retail(5), retail(0.5));
+              "Ten times the rows", retailQueries("scan_.*"), RUNS, retail(5), retail(0.5));
       case "folders" ->
           betweenWarehouses(
               "Ten times the folders",

@@ -53,7 +53,7 @@ final class Compilable {
 
   static ScalarFunction function(Expression expression) {
     return expression instanceof Cast cast
-        ? Casts.bind(cast.value().type(), cast.type(), cast.orNull(), cast.zone())
+        ? cast.function()
         : ((Call) expression).function();
   }
 

@@ -121,7 +121,7 @@ public final class Interpreter {
     if (expression instanceof GetField field) {
       return new FieldEvaluator(compile(field.struct()), field.index());
     }
-    if (expression instanceof Cast cast && bind(cast).body() == Body.IDENTITY) {
+    if (expression instanceof Cast cast && cast.function().body() == Body.IDENTITY) {
       return compile(cast.value());
     }
     if (expression instanceof Call call
@@ -142,7 +142,7 @@ public final class Interpreter {
     if (expression instanceof Call call) {
       return call(call.function(), call.arguments());
     } else if (expression instanceof Cast cast) {
-      return call(bind(cast), cast.children());
+      return call(cast.function(), cast.children());
     } else if (expression instanceof Comparison comparison) {
       return apply(new ComparisonKernel(comparison.operator()), comparison.children());
     } else if (expression instanceof IsNull) {
@@ -214,9 +214,7 @@ public final class Interpreter {
         expression.canThrow());
   }
 
-  private static ScalarFunction bind(Cast cast) {
-    return Casts.bind(cast.value().type(), cast.type(), cast.orNull(), cast.zone());
-  }
+  
 
   private int indexOf(Column column) {
     int index = inputs.indexOf(column);

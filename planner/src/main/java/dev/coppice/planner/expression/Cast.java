@@ -1,5 +1,8 @@
 package dev.coppice.planner.expression;
 
+import dev.coppice.planner.function.cast.Casts;
+import dev.coppice.planner.function.ScalarFunction;
+
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.DecimalType;
 import dev.coppice.storage.type.SimpleType;
@@ -9,7 +12,11 @@ import java.util.List;
 /** A conversion. With {@code orNull}, as in TRY_CAST, a value that doesn't convert becomes NULL. */
 public record Cast(Expression value, DataType type, boolean orNull, ZoneId zone)
     implements Expression {
-  /** Whether some value would raise an error. */
+  public ScalarFunction function() {
+  return Casts.bind(value.type(), type, orNull, zone);
+}
+
+/** Whether some value would raise an error. */
   public boolean canFail() {
     DataType from = value.type();
     return !orNull
