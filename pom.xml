@@ -31,6 +31,8 @@
     <hadoop.version>3.5.0</hadoop.version>
     <jmh.version>1.37</jmh.version>
     <slf4j.version>2.0.20</slf4j.version>
+    <!-- Linking each + on strings at run time would slow a JVM's first query. -->
+    <inline.concatenation>-XDstringConcat=inline</inline.concatenation>
     <!-- Plan trees tell "unchanged" by identity, so comparing references is deliberate. -->
     <errorprone>-Xplugin:ErrorProne -Xep:ReferenceEquality:OFF -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-(test-)?sources/.*</errorprone>
   </properties>
@@ -187,8 +189,7 @@
           <version>3.16.0</version>
           <configuration>
             <compilerArgs>
-              <!-- Linking each + on strings at run time would slow a JVM's first query. -->
-              <arg>-XDstringConcat=inline</arg>
+              <arg>${inline.concatenation}</arg>
             </compilerArgs>
           </configuration>
         </plugin>
@@ -274,7 +275,8 @@
                   <version>0.14.4</version>
                 </path>
               </annotationProcessorPaths>
-              <compilerArgs combine.children="append">
+              <compilerArgs>
+                <arg>${inline.concatenation}</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
                 <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.coppice -XepOpt:NullAway:AcknowledgeRestrictiveAnnotations=true</arg>

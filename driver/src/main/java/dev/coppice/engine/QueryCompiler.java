@@ -8,8 +8,8 @@ import dev.coppice.planner.coercion.Expressions;
 import dev.coppice.planner.expression.Ids;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.function.FunctionContext;
-import dev.coppice.planner.physical.PlannedQuery;
 import dev.coppice.planner.physical.Planner;
+import dev.coppice.planner.plan.Limit;
 import dev.coppice.planner.plan.Plan;
 import dev.coppice.planner.syntax.QualifiedName;
 import dev.coppice.planner.syntax.Query;
@@ -94,23 +94,31 @@ final class QueryCompiler implements Namespace {
         keys -> new KeyConditions(query, table, state).filter(keys, values, expressions);
   }
 
-  PlannedQuery plan(Plan analyzed) {
-    return Planner.plan(analyzed, ids, expressions, state.settings().planner(), cancellation);
+  PreparedQuery prepare(QueryRequest request) {
+    AnalyzedQuery analyzed = analyze(request.query(), request.arguments());
+    long maxRows = request.maxRows();
+    Plan limited = maxRows == Limit.ALL ? analyzed.plan() : new Limit(analyzed.plan(), maxRows, 0);
+    return new PreparedQuery(
+        analyzed.columns(),
+        () -> Planner.plan(limited, ids, expressions, state.settings().planner(), cancellation));
   }
 
-  /** Returns the tables that the plan was made for, if nothing else about it can go out of date. */
-  Optional<Map<TableName, Table>> tablesOfReusablePlan() {
-    return usesSystem || missedATable || expressions.context().isTiedToOneRun()
-        ? Optional.empty()
-        : Optional.of(new LinkedHashMap<>(tables));
+  /**
+   * Whether its plan depends on nothing but the request, the session's state and {@link #tables}.
+   */
+  boolean plansForAnyRun() {
+    return !usesSystem && !missedATable && !expressions.context().isTiedToOneRun();
+  }
+
+  Map<TableName, Table> tables() {
+    return new LinkedHashMap<>(tables);
   }
 
   /** Looks up an earlier plan's tables, as analysis would, and says whether none has changed. */
-  boolean findsSameTables(PlanCache.Entry earlier) {
-    PlanCache.Request request = earlier.request();
+  boolean findsSameTables(QueryRequest request, Map<TableName, Table> earlier) {
     hints = hintsFrom(request.query(), Lists.map(request.arguments(), Argument::value));
     try {
-      for (Map.Entry<TableName, Table> table : earlier.tables().entrySet()) {
+      for (Map.Entry<TableName, Table> table : earlier.entrySet()) {
         TableName name = table.getKey();
         if (findTable(name.schema(), name.table(), false) != table.getValue()) {
           return false;

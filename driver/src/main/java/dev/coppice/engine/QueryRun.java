@@ -6,7 +6,6 @@ import dev.coppice.exec.query.Execution;
 import dev.coppice.exec.query.Run;
 import dev.coppice.exec.scan.ScanReport;
 import dev.coppice.exec.scan.ScanSource;
-import dev.coppice.planner.analyzer.AnalyzedQuery;
 import dev.coppice.planner.analyzer.ResultColumn;
 import dev.coppice.planner.physical.PlannedQuery;
 import dev.coppice.planner.plan.Limit;
@@ -68,7 +67,9 @@ final class QueryRun implements Result {
 
   /** Does the work up to the first row. */
   Result start(Query query, List<Argument> arguments, long maxRows) {
-    first = work(() -> attempt(query, arguments, maxRows, session.plans(), this::execute));
+    QueryRequest request = new QueryRequest(query, arguments, maxRows);
+    first =
+        work(() -> attempt(() -> session.plans().prepare(sql, request, compiler), this::execute));
     empty = first == null;
     return this;
   }
@@ -83,7 +84,9 @@ final class QueryRun implements Result {
         work(
             () -> {
               Batch batch =
-                  attempt(query, arguments, Limit.ALL, null, plan -> run ? execute(plan) : null);
+                  attempt(
+                      () -> compiler.prepare(new QueryRequest(query, arguments, Limit.ALL)),
+                      plan -> run ? execute(plan) : null);
               for (; batch != null; batch = requireNonNull(execution).next()) {
                 rowsReturned.addAndGet(batch.size());
               }
@@ -102,23 +105,14 @@ final class QueryRun implements Result {
 
   /** Plans again if the tables' columns turn out to have moved. */
   private @Nullable Batch attempt(
-      Query query,
-      List<Argument> arguments,
-      long maxRows,
-      @Nullable PlanCache cache,
-      Function<Plan, @Nullable Batch> run) {
-    PlanCache.Request request =
-        new PlanCache.Request(query, compiler.state(), List.copyOf(arguments), maxRows);
+      Supplier<PreparedQuery> preparation, Function<Plan, @Nullable Batch> run) {
     for (int attempt = 1; ; attempt++) {
       long before = System.nanoTime();
-      PlanCache.Entry earlier = cache == null || attempt > 1 ? null : cache.find(sql, request);
-      Supplier<PlannedQuery> planning =
-          earlier != null && compiler.findsSameTables(earlier)
-              ? reuse(earlier)
-              : analyze(request, cache);
+      PreparedQuery prepared = preparation.get();
+      columns = prepared.columns();
       record();
       try {
-        PlannedQuery plan = planning.get();
+        PlannedQuery plan = prepared.plan().get();
         planned = plan;
         planningNanos = System.nanoTime() - before;
         Batch batch = run.apply(plan.physical());
@@ -133,30 +127,6 @@ final class QueryRun implements Result {
         compiler.forgetTables();
       }
     }
-  }
-
-  private Supplier<PlannedQuery> reuse(PlanCache.Entry earlier) {
-    columns = earlier.columns();
-    return earlier::plan;
-  }
-
-  /** Finds the columns, and returns the rest of the planning. */
-  private Supplier<PlannedQuery> analyze(PlanCache.Request request, @Nullable PlanCache cache) {
-    AnalyzedQuery analyzed = compiler.analyze(request.query(), request.arguments());
-    columns = analyzed.columns();
-    return () -> {
-      long maxRows = request.maxRows();
-      PlannedQuery plan =
-          compiler.plan(
-              maxRows == Limit.ALL ? analyzed.plan() : new Limit(analyzed.plan(), maxRows, 0));
-      if (cache != null) {
-        compiler
-            .tablesOfReusablePlan()
-            .ifPresent(
-                tables -> cache.keep(sql, new PlanCache.Entry(request, columns, plan, tables)));
-      }
-      return plan;
-    };
   }
 
   private void record() {

@@ -65,7 +65,7 @@ final class DenseKeys implements GroupKeys {
 
   private boolean place(long[] values, boolean @Nullable [] nulls, int count) {
     int[] slots = this.slots;
-    long last = span - 1;
+    long last = span - 1L;
     long outside = 0;
     for (int row = 0; row < count; row++) {
       if (nulls != null && nulls[row]) {

@@ -1,5 +1,6 @@
 package dev.coppice.exec.aggregate;
 
+import dev.coppice.exec.hash.KeyCursor;
 import dev.coppice.exec.hash.KeyTable;
 import dev.coppice.storage.error.Cancellation;
 import dev.coppice.storage.type.DataType;
@@ -10,7 +11,7 @@ import java.util.List;
 /** Keys of any kind, whose slots are in order of arrival. */
 final class TableKeys implements GroupKeys {
   private final KeyTable table;
-  private final KeyTable.Cursor cursor;
+  private final KeyCursor cursor;
 
   TableKeys(List<DataType> types, Cancellation cancellation) {
     table = new KeyTable(types, cancellation);

@@ -7,7 +7,6 @@ import dev.coppice.planner.expression.InList;
 import dev.coppice.planner.expression.Tentative;
 import dev.coppice.planner.function.Body;
 import dev.coppice.planner.function.ScalarFunction;
-import dev.coppice.planner.function.cast.Casts;
 import dev.coppice.planner.tree.Lists;
 import dev.coppice.storage.type.Layout;
 import java.util.stream.Stream;
@@ -52,9 +51,7 @@ final class Compilable {
   }
 
   static ScalarFunction function(Expression expression) {
-    return expression instanceof Cast cast
-        ? cast.function()
-        : ((Call) expression).function();
+    return expression instanceof Cast cast ? cast.function() : ((Call) expression).function();
   }
 
   /** A loop only ever sees decimals that fit a long. */

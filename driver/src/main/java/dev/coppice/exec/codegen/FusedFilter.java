@@ -24,6 +24,7 @@ public final class FusedFilter implements Selector {
   public static Selector of(Expression condition, List<Column> inputs, Codegen mode) {
     Selector interpreted = Interpreter.selector(condition, inputs);
     return Fusion.fuses(condition, mode)
+            && (mode == Codegen.ALWAYS || !Interpreter.isOneLoop(interpreted))
         ? new FusedFilter(
             interpreted,
             new LoopRunner(() -> LoopSource.filter(condition), List.of(condition), inputs, mode))

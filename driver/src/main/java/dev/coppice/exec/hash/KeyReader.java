@@ -19,6 +19,11 @@ final class KeyReader {
   private final @Nullable Interner interner;
   private final Gatherer gatherer = new Gatherer();
   private long[] scratch = {};
+  private int[] positions = {};
+  private int[] numbers = {};
+
+  @SuppressWarnings("UnusedVariable") // Written so that the loads that warm the cache are kept.
+  private long touched;
 
   private @Nullable FlatVector dictionary;
   private long dictionaryRows;
@@ -42,12 +47,14 @@ final class KeyReader {
     int count = isConstant ? 1 : vector.size();
     if (interner != null) {
       values = scratch(count);
+      if (positions.length < count) {
+        positions = new int[values.length];
+        numbers = new int[values.length];
+      }
       if (vector instanceof DictionaryVector coded && remembers(coded)) {
         readRemembered(coded, interner, adds);
       } else {
-        for (int row = 0; row < count; row++) {
-          values[row] = interner.numberOf(vector.flat(), vector.position(row), adds);
-        }
+        readEach(vector, count, interner, adds);
       }
       return;
     }
@@ -95,17 +102,47 @@ final class KeyReader {
     return remembering;
   }
 
+  private void readEach(Vector vector, int count, Interner interner, boolean adds) {
+    for (int row = 0; row < count; row++) {
+      positions[row] = vector.position(row);
+    }
+    touched = interner.number(vector.flat(), positions, count, adds, numbers);
+    for (int row = 0; row < count; row++) {
+      values[row] = numbers[row];
+    }
+  }
+
   private void readRemembered(DictionaryVector coded, Interner interner, boolean adds) {
     int[] ids = coded.ids();
     int[] remembered = this.remembered;
-    long[] values = this.values;
-    for (int row = 0, count = coded.size(); row < count; row++) {
-      int known = remembered[ids[row]];
-      if (known == 0) {
-        known = interner.numberOf(coded.flat(), ids[row], adds) + 2;
-        remembered[ids[row]] = known;
-      }
-      values[row] = known - 2L;
+    if (recall(ids, coded.size())) {
+      return;
     }
+    int unknown = 0;
+    for (int row = 0, count = coded.size(); row < count; row++) {
+      if (remembered[ids[row]] == 0) {
+        // Any other value will do, to list the entry only once.
+        remembered[ids[row]] = 1;
+        positions[unknown++] = ids[row];
+      }
+    }
+    touched = interner.number(coded.flat(), positions, unknown, adds, numbers);
+    for (int i = 0; i < unknown; i++) {
+      remembered[positions[i]] = numbers[i] + 2;
+    }
+    recall(ids, coded.size());
+  }
+
+  /** Returns whether every row's entry was remembered. */
+  private boolean recall(int[] ids, int count) {
+    int[] remembered = this.remembered;
+    long[] values = this.values;
+    int unknown = 0;
+    for (int row = 0; row < count; row++) {
+      int known = remembered[ids[row]];
+      values[row] = known - 2L;
+      unknown |= known - 1;
+    }
+    return unknown >= 0;
   }
 }

@@ -1,6 +1,7 @@
 package dev.coppice.exec.join;
 
 import dev.coppice.exec.hash.Buckets;
+import dev.coppice.exec.hash.KeyCursor;
 import dev.coppice.exec.hash.KeyTable;
 import dev.coppice.exec.memory.RowPicker;
 import dev.coppice.exec.pipeline.Context;
@@ -81,7 +82,7 @@ final class JoinIndex {
     }
 
     int[] addAll() {
-      KeyTable.Cursor cursor = keys.newCursor();
+      KeyCursor cursor = keys.newCursor();
       for (int from = 0; size > kept.length && from < size; from += kept.length) {
         cursor.expect(keysFrom(from));
       }

@@ -1,6 +1,7 @@
 package dev.coppice.exec.join;
 
 import dev.coppice.exec.hash.Buckets;
+import dev.coppice.exec.hash.KeyCursor;
 import dev.coppice.exec.hash.KeyTable;
 import dev.coppice.exec.pipeline.BatchStream;
 import dev.coppice.exec.pipeline.Context;
@@ -16,7 +17,7 @@ final class PairFinder {
   static final int DONE = -1;
 
   private final JoinIndex index;
-  private final KeyTable.Cursor cursor;
+  private final KeyCursor cursor;
   private final Step probeKeys;
   private final @Nullable Selector residual;
   private final PairColumns residualColumns;

@@ -1,5 +1,6 @@
 package dev.coppice.exec.window;
 
+import dev.coppice.exec.hash.KeyCursor;
 import dev.coppice.exec.hash.KeyTable;
 import dev.coppice.exec.memory.RowPicker;
 import dev.coppice.exec.pipeline.Context;
@@ -38,7 +39,7 @@ public final class RankCutoff implements Step {
   private final int rank;
   private final long inversion;
   private final int keyColumn;
-  private final KeyTable.Cursor partitions;
+  private final KeyCursor partitions;
   private final RowPicker partitionKeys;
   private final RowPicker kept;
   private final Gatherer flattener = new Gatherer();

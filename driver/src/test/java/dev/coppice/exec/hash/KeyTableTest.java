@@ -32,7 +32,7 @@ final class KeyTableTest {
       Random random = new Random(seed);
       List<DataType> types = TYPES.subList(random.nextInt(2), 2 + random.nextInt(3) - seed % 2);
       KeyTable table = new KeyTable(types, Cancellation.NEVER);
-      KeyTable.Cursor adder = table.newCursor();
+      KeyCursor adder = table.newCursor();
       Map<List<Object>, Integer> expected = new HashMap<>();
       long start = STARTS[random.nextInt(STARTS.length)];
       for (int round = 0; round < 12; round++) {

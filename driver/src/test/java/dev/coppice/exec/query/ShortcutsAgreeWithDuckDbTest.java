@@ -33,6 +33,7 @@ final class ShortcutsAgreeWithDuckDbTest {
           CASE WHEN hash(i, 2) % 8 = 0 THEN 'code-' || hash(i, 3) % 3000 END code,
           CASE WHEN i % 1000 > 0 THEN (hash(i, 4) % 400000)::INT - 50000 END customer,
           CASE WHEN i < 690000 THEN (hash(i, 4) % 400000)::BIGINT ELSE i * i END drifting,
+          (nullif(hash(i, 6) % 9000, 0) % 7 / 4)::DOUBLE weight,
           md5(i::TEXT)[:12] note, ((hash(i, 5) % 50000)::INT * 0.01)::DECIMAL(12, 2) amount
         FROM range(700000) t(i)""");
     write(
@@ -88,6 +89,8 @@ final class ShortcutsAgreeWithDuckDbTest {
   void keysInDictionaries() throws SQLException {
     assertAgreement(
         "SELECT code, count(*) FROM facts GROUP BY code",
+        "SELECT digit, weight, count(*), sum(digit * weight) FROM facts WHERE weight > 0.3 GROUP BY 1, 2",
+        "SELECT count(*), min(n), max(n) FROM (SELECT count(*) n FROM facts GROUP BY substr(note, 1, 4))",
         "SELECT count(*), sum(amount) FROM facts WHERE code LIKE '%-77%'",
         "SELECT town, band, sum(amount) FROM facts LEFT JOIN customers USING (customer) GROUP BY 1, 2",
         "SELECT kind, count(*) FROM facts LEFT JOIN runs r ON substr(code, 6) = r.run::STRING GROUP BY 1");

@@ -19,7 +19,6 @@ import dev.coppice.planner.expression.Or;
 import dev.coppice.planner.expression.Tentative;
 import dev.coppice.planner.function.Body;
 import dev.coppice.planner.function.ScalarFunction;
-import dev.coppice.planner.function.cast.Casts;
 import dev.coppice.planner.tree.Lists;
 import dev.coppice.storage.error.SqlState;
 import dev.coppice.storage.type.Boxed;
@@ -64,6 +63,11 @@ public final class Interpreter {
                 : evaluator(expression, inputs));
   }
 
+  /** Whether a selector is a single loop already, which generated code wouldn't beat. */
+  public static boolean isOneLoop(Selector selector) {
+    return selector instanceof RangeSelector;
+  }
+
   public static Selector selector(Expression condition, List<Column> inputs) {
     Interpreter interpreter = new Interpreter(inputs, true);
     List<Expression> steps = groupByColumn(And.conjuncts(condition));
@@ -72,7 +76,8 @@ public final class Interpreter {
     }
     Evaluator truths = interpreter.compile(condition);
     TrueRows trueRows = new TrueRows();
-    return (input, selected) -> trueRows.find(truths.evaluate(input), selected);
+    return RangeSelector.around(
+        (input, selected) -> trueRows.find(truths.evaluate(input), selected), condition, inputs);
   }
 
   /** Computes an expression that reads no column, and returns its {@link Boxed} value. */
@@ -213,8 +218,6 @@ public final class Interpreter {
         indexes,
         expression.canThrow());
   }
-
-  
 
   private int indexOf(Column column) {
     int index = inputs.indexOf(column);

@@ -1,8 +1,7 @@
 package dev.coppice.planner.expression;
 
-import dev.coppice.planner.function.cast.Casts;
 import dev.coppice.planner.function.ScalarFunction;
-
+import dev.coppice.planner.function.cast.Casts;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.DecimalType;
 import dev.coppice.storage.type.SimpleType;
@@ -13,10 +12,10 @@ import java.util.List;
 public record Cast(Expression value, DataType type, boolean orNull, ZoneId zone)
     implements Expression {
   public ScalarFunction function() {
-  return Casts.bind(value.type(), type, orNull, zone);
-}
+    return Casts.bind(value.type(), type, orNull, zone);
+  }
 
-/** Whether some value would raise an error. */
+  /** Whether some value would raise an error. */
   public boolean canFail() {
     DataType from = value.type();
     return !orNull

@@ -29,6 +29,7 @@ public final class ChunkDecoder {
   private final PageReader pages;
   private final Dictionary dictionary = new Dictionary();
   private final Values values = new Values();
+  private long chunkValues;
   private boolean isStarted;
   private HybridDecoder repetitions = HybridDecoder.ofZeros();
   private HybridDecoder definitions = repetitions;
@@ -64,6 +65,7 @@ public final class ChunkDecoder {
       throw FormatException.unreadable("a column has %d values for %d rows", chunk.values(), rows);
     }
     pages.open(chunk, rows);
+    chunkValues = chunk.values();
     dictionary.clear();
     isStarted = false;
   }
@@ -79,7 +81,7 @@ public final class ChunkDecoder {
       isStarted = true;
       PageHeader header = pages.dictionaryPage();
       if (header != null && conversion != null) {
-        dictionary.load(header, pages.load(header), leaf, conversion);
+        dictionary.load(header, pages.load(header), leaf, conversion, chunkValues);
       }
     }
   }
@@ -144,7 +146,7 @@ public final class ChunkDecoder {
     }
     if (usesDictionary) {
       dictionary.readIds(total, positions, presence);
-      if (dictionary.holdsStrings()) {
+      if (dictionary.staysCoded(presence)) {
         return dictionary.toVector(presence);
       }
     }

@@ -22,9 +22,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The dictionary of the current chunk, in the table's type, and the ids of the current page. */
 final class Dictionary {
+  /** So few numbers, each used so often, are better handled by entry than by row. */
+  private static final int FEW_NUMBERS = 1024;
+
+  private static final int MANY_ROWS = 16 * FEW_NUMBERS;
+
   private final Values entries = new Values();
   private int size = -1;
   private @Nullable FlatVector strings;
+  private @Nullable FlatVector fewNumbers;
   private HybridDecoder page = HybridDecoder.ofZeros();
   private int[] ids = {};
   private int[] idsWithNulls = {};
@@ -32,9 +38,10 @@ final class Dictionary {
   void clear() {
     size = -1;
     strings = null;
+    fewNumbers = null;
   }
 
-  void load(PageHeader header, Cursor contents, Leaf leaf, Conversion conversion) {
+  void load(PageHeader header, Cursor contents, Leaf leaf, Conversion conversion, long rows) {
     int count = header.values();
     if (header.encoding() != Encoding.PLAIN && header.encoding() != Encoding.PLAIN_DICTIONARY) {
       throw FormatException.unreadable(
@@ -55,6 +62,8 @@ final class Dictionary {
       entries.starts()[size] = 0;
       entries.lengths()[size] = 0;
       strings = entries.toVector(size + 1, nulls);
+    } else if (size <= FEW_NUMBERS && rows >= MANY_ROWS) {
+      fewNumbers = entries.toVector(size, null);
     }
   }
 
@@ -126,14 +135,16 @@ final class Dictionary {
     return signs >= 0;
   }
 
-  boolean holdsStrings() {
-    return strings != null;
+  /** Whether the latest ids are to be handed on as they are. */
+  boolean staysCoded(Presence presence) {
+    return strings != null || (fewNumbers != null && !presence.hasNulls());
   }
 
-  /** Returns the strings that the latest ids stand for, with NULL as the last entry. */
+  /** Returns the values that the latest ids stand for. Among strings, NULL is the last entry. */
   Vector toVector(Presence presence) {
     if (!presence.hasNulls()) {
-      return new DictionaryVector(presence.size(), requireNonNull(strings), ids, false);
+      return new DictionaryVector(
+          presence.size(), requireNonNull(strings != null ? strings : fewNumbers), ids, false);
     }
     idsWithNulls = idsWithNulls.length < ids.length ? new int[ids.length] : idsWithNulls;
     presence.spread(ids, size, idsWithNulls);
