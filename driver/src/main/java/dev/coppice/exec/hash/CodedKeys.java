@@ -17,7 +17,10 @@ final class CodedKeys {
   private final @Nullable FlatVector[] dictionaries;
   private int[] keyOfCombination = {};
   private int[] ownCombinations = {};
-  private boolean isCleared;
+  private boolean knowsAbsent;
+
+  /** Whether {@link #keyOfCombination} is about the present dictionaries. */
+  private boolean isCurrent;
 
   /** Each row's combination in the latest batch, or null if it isn't worth remembering. */
   private int @Nullable [] combinations;
@@ -33,11 +36,17 @@ final class CodedKeys {
     return found != null && lookUp(keyOfCombination, found, batch.size(), keys);
   }
 
+  /** Whether some combination that it knows has no key. */
+  boolean knowsAbsent() {
+    return knowsAbsent;
+  }
+
   /** Takes in the keys of the batch that {@link #find} gave up on. */
   void learn(int[] keys, int count) {
     int[] found = combinations;
     for (int row = 0; found != null && row < count; row++) {
       keyOfCombination[found[row]] = keys[row];
+      knowsAbsent |= keys[row] == KeyTable.ABSENT;
     }
   }
 
@@ -50,17 +59,18 @@ final class CodedKeys {
         return false;
       }
       same &= dictionaries[i] == coded.flat();
-      isCleared &= same;
+      isCurrent &= same;
       dictionaries[i] = coded.flat();
       count = Math.min(count * coded.flat().size(), MAX_COMBINATIONS + 1);
     }
     if (!same || count > MAX_COMBINATIONS) {
       return false;
     }
-    if (!isCleared) {
+    if (!isCurrent) {
       keyOfCombination = new int[(int) count];
       Arrays.fill(keyOfCombination, UNSEEN);
-      isCleared = true;
+      isCurrent = true;
+      knowsAbsent = false;
     }
     return true;
   }

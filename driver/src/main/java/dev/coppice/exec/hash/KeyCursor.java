@@ -63,7 +63,9 @@ public final class KeyCursor {
     allConstant = false;
     allFound = false;
     int formerKey = keys[0];
-    if (!coded.find(batch, keys)) {
+    if (coded.find(batch, keys)) {
+      allFound = !coded.knowsAbsent();
+    } else {
       int count = read(batch, adds);
       if (adds) {
         addUnlessFound(count);
