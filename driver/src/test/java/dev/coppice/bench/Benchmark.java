@@ -56,7 +56,7 @@ public final class Benchmark {
         queries.put(
             "arithmetic",
             "SELECT store_id, sum(CASE WHEN quantity > 5 THEN quantity * 2 + product_id % 7 ELSE quantity - 1 END), avg(discount * quantity + 1) FROM sales GROUP BY store_id");
-        betweenSettings("Code generation", queries, "codegen=never", "codegen=auto");
+        betweenSettings("Code generation", queries, "codegen=never", "codegen=always");
       }
       case "columns" -> ColumnCosts.print(retail(1), data.resolve("codecs"));
       case "cancel" -> CancelDelay.print(retail(1));

@@ -4,7 +4,6 @@ import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.Gatherer;
 import dev.coppice.storage.vector.LongVector;
 import dev.coppice.storage.vector.Vector;
-import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,8 +30,8 @@ final class DenseKeys implements GroupKeys {
     used = new long[span / Long.SIZE + 1];
   }
 
-  /** Returns room for keys like these, if they come in no order and need at most so many slots. */
-  static @Nullable DenseKeys around(Vector sample, int maxSlots) {
+  /** Returns room for keys like these, if they need a number of slots between the two. */
+  static @Nullable DenseKeys around(Vector sample, int minSlots, int maxSlots) {
     long least = SAFE_MAGNITUDE;
     long greatest = -SAFE_MAGNITUDE;
     for (int row = 0; row < sample.size(); row++) {
@@ -47,9 +46,7 @@ final class DenseKeys implements GroupKeys {
     long margin = (greatest - least) / MARGIN_DIVISOR;
     long span = greatest - least + 2 * margin + 1;
     // Keys that come in order cover little of the range in one batch, and would soon leave it.
-    return span > maxSlots / 4 && span < maxSlots
-        ? new DenseKeys(least - margin, (int) span)
-        : null;
+    return span > minSlots && span < maxSlots ? new DenseKeys(least - margin, (int) span) : null;
   }
 
   @Override
@@ -119,7 +116,12 @@ final class DenseKeys implements GroupKeys {
   /** Several workers may be reading the finished groups. */
   private synchronized int[] usedSlots() {
     if (usedSlots.length != size) {
-      usedSlots = BitSet.valueOf(used).stream().toArray();
+      usedSlots = new int[size];
+      for (int word = 0, found = 0; word < used.length; word++) {
+        for (long rest = used[word]; rest != 0; rest &= rest - 1) {
+          usedSlots[found++] = word * Long.SIZE + Long.numberOfTrailingZeros(rest);
+        }
+      }
     }
     return usedSlots;
   }
@@ -139,6 +141,7 @@ final class DenseKeys implements GroupKeys {
 
   @Override
   public long retainedBytes() {
-    return 8L * used.length + 4L * size;
+    // As much as a table would take, since one stray key turns these into one with no warning.
+    return 8L * used.length + 24L * size;
   }
 }

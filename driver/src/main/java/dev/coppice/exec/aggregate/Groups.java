@@ -55,8 +55,7 @@ final class Groups {
   /** Returns the slot of each row's group, making those that are new. */
   int[] groupsOf(Batch rows) {
     if (mayTurnDense && size() >= CACHED_GROUPS && size() + rows.size() > capacity) {
-      // The states are about to double anyway, so a range of that size takes little more.
-      DenseKeys dense = DenseKeys.around(rows.column(0), (int) Math.min(3L * capacity, 1 << 28));
+      DenseKeys dense = DenseKeys.around(rows.column(0), size() * 3 / 4, mostDenseSlots());
       if (dense != null) {
         moveTo(dense);
       }
@@ -73,6 +72,14 @@ final class Groups {
       }
     }
     return slots;
+  }
+
+  /** The states are about to double anyway. A wider range is allowed where memory is plentiful. */
+  private int mostDenseSlots() {
+    long bytesPerSlot = 1 + retainedBytes() / capacity;
+    long affordable =
+        context.settings().memoryLimit() / 4 / context.settings().threads() / bytesPerSlot;
+    return (int) Math.min(1 << 28, Math.max(3L * capacity, Math.min(16L * capacity, affordable)));
   }
 
   private void moveTo(GroupKeys others) {

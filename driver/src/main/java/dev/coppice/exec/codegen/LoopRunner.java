@@ -23,7 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One worker's use of a loop: it decides when compiling pays, and feeds the loop its vectors. */
 final class LoopRunner {
-
   private static final int ROWS_BETWEEN_LOOKS = 1_000_000;
 
   /** Loading and warming Janino costs a JVM seconds of processor time, which this many repay. */

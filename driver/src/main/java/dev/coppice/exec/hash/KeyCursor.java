@@ -4,8 +4,8 @@ import dev.coppice.storage.vector.Batch;
 import java.util.Arrays;
 
 /**
- * One worker's way into a {@link KeyTable}. It either adds or finds, and its results last until its
- * next call.
+ * One worker's way into a {@link KeyTable}. It either adds or finds. Its results last until its
+ * next call, and nobody may write to them.
  */
 public final class KeyCursor {
   private final KeyTable table;

@@ -87,7 +87,6 @@ final class JoinIndex {
         cursor.expect(keysFrom(from));
       }
       int[] keyOfRow = new int[size];
-
       for (int from = 0; from < size; from += kept.length) {
         Batch batch = keysFrom(from);
         int count = Math.min(kept.length, size - from);

@@ -43,7 +43,9 @@ final class KeyCollector {
   }
 
   void add(Vector values) {
-    if (values instanceof LongVector flat
+    // A wide decimal may come as longs too, but its keys are kept boxed.
+    if (ofLongs
+        && values instanceof LongVector flat
         && !flat.mayHaveNulls()
         && count + flat.size() <= MAX_LONGS
         && !boundsOnly) {

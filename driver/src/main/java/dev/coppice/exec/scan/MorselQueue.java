@@ -66,6 +66,7 @@ final class MorselQueue {
   }
 
   synchronized @Nullable Ticket take() {
+    cancellation.check();
     while (!ready.isEmpty() || readNextFooter()) {
       Morsel morsel = ready.poll();
       if (morsel != null && topN != null && topN.isBeaten(morsel)) {

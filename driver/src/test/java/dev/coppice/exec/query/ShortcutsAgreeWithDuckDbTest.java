@@ -97,6 +97,23 @@ final class ShortcutsAgreeWithDuckDbTest {
   }
 
   @Test
+  void nestedValuesInRunsAndDictionaries() throws SQLException {
+    write(
+        "nested",
+        "SELECT id, [digit, run, 7] numbers, {'digit': digit, 'tag': tag} pair FROM facts WHERE id < 60000");
+    assertAgreement(
+        "SELECT pair.tag, pair.digit, count(*), sum(element) FROM (SELECT pair, CASE WHEN array_contains(numbers, 3) THEN 1 END element FROM nested) GROUP BY 1, 2");
+  }
+
+  @Test
+  void sizesThatAFilterDropsAreNeverBuilt() throws SQLException {
+    write(
+        "sizes",
+        "SELECT (CASE WHEN i % 7 = 0 THEN 900000000 + i % 500 ELSE i % 5 END)::INT n FROM range(20000) t(i)");
+    assertAgreement("SELECT sum(length(repeat('x', n))) FROM sizes WHERE n < 10");
+  }
+
+  @Test
   void manyDenseGroups() throws SQLException {
     for (String key : List.of("customer", "drifting", "id")) {
       assertAgreement(

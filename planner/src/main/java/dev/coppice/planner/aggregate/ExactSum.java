@@ -73,6 +73,7 @@ final class ExactSum implements Accumulator.OfLongs, Accumulator.Running {
     }
     int size = arguments.size();
     if (cells.length <= size / 2
+        && size < 1 << COUNT_BITS
         && !longs.mayHaveNulls()
         && addToFewGroups(longs.values(), groups, size)) {
       return;
@@ -99,7 +100,7 @@ final class ExactSum implements Accumulator.OfLongs, Accumulator.Running {
       bits |= values[row] + SMALL_VALUE;
       tallies[groups[row]] += (values[row] << COUNT_BITS) + 1;
     }
-    if (bits >>> 1 >= SMALL_VALUE || size >= 1 << COUNT_BITS) {
+    if (bits >>> 1 >= SMALL_VALUE) {
       return false;
     }
     for (int group = 0; group < tallies.length; group++) {

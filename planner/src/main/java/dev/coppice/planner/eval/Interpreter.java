@@ -22,6 +22,7 @@ import dev.coppice.planner.function.ScalarFunction;
 import dev.coppice.planner.tree.Lists;
 import dev.coppice.storage.error.SqlState;
 import dev.coppice.storage.type.Boxed;
+import dev.coppice.storage.type.Layout;
 import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.ConstantVector;
 import dev.coppice.storage.vector.Vector;
@@ -116,6 +117,15 @@ public final class Interpreter {
     return columns.size() == 1 && expression.isDeterministic() ? columns.iterator().next() : null;
   }
 
+  /** Such a call, as of {@code repeat}, could fill the heap for an entry that no row uses. */
+  private static boolean takesASize(Expression expression) {
+    return expression instanceof Call call
+        && (call.type().layout() == Layout.BYTES || call.type().isNested())
+        && Lists.any(
+            call.arguments(),
+            argument -> argument.type().isIntegral() && !(argument instanceof Literal));
+  }
+
   private Evaluator compile(Expression expression) {
     if (expression instanceof Column column) {
       return new ColumnEvaluator(indexOf(column));
@@ -134,7 +144,10 @@ public final class Interpreter {
         && call.arguments().size() == 1) {
       return compile(call.arguments().get(0));
     }
-    Column column = remembersDictionaries ? soleColumn(expression) : null;
+    Column column =
+        remembersDictionaries && !expression.anyNode(Interpreter::takesASize)
+            ? soleColumn(expression)
+            : null;
     return column == null
         ? compileOperation(expression)
         : new DictionaryEvaluator(

@@ -25,11 +25,13 @@ public final class FunctionContext {
     return zone;
   }
 
+  /** Ties the plan to this run, so that it is not used again. */
   public Instant now() {
     isTiedToOneRun = true;
     return now;
   }
 
+  /** Ties the plan to this run, as {@link #now} does. */
   public Cancellation cancellation() {
     isTiedToOneRun = true;
     return cancellation;

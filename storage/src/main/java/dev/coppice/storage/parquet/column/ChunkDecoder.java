@@ -133,17 +133,26 @@ public final class ChunkDecoder {
   }
 
   /**
+   * Passes over the page's next {@code total} values only if they are one run, and returns its
+   * value for so many rows. Sorted data comes in long runs, and each later step handles a constant
+   * once.
+   */
+  @Nullable Vector readRun(int total, int rows) {
+    if (!usesDictionary || rows < 2 || !dictionary.readRun(total)) {
+      return null;
+    }
+    values.reserve(1);
+    dictionary.lookUp(values, 1);
+    return new ConstantVector(rows, values.toVector(1, null));
+  }
+
+  /**
    * Passes over the page's next {@code total} values, and puts those at the positions, or all if
    * there are none, into the slots that are present.
    */
   Vector readValues(int total, int @Nullable [] positions, Presence presence) {
     int count = presence.count();
-    if (usesDictionary && count > 1 && !presence.hasNulls() && dictionary.readRun(total)) {
-      // Sorted data comes in long runs, and each later step handles a constant just once.
-      values.reserve(1);
-      dictionary.lookUp(values, 1);
-      return new ConstantVector(count, values.toVector(1, null));
-    }
+
     if (usesDictionary) {
       dictionary.readIds(total, positions, presence);
       if (dictionary.staysCoded(presence)) {

@@ -6,6 +6,7 @@ import dev.coppice.storage.parquet.page.PageHeader;
 import dev.coppice.storage.vector.Gatherer;
 import dev.coppice.storage.vector.Vector;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a column that is not nested: a row is a value, and its one level says if it is NULL. */
 final class FlatReader implements ColumnReader {
@@ -35,12 +36,12 @@ final class FlatReader implements ColumnReader {
   public Vector read(long firstRow, int count) {
     int inPage = seek(firstRow, count);
     if (inPage == count) {
-      return readAll(count);
+      return readAll(count, true);
     }
     pieces.clear();
     for (int done = 0; done < count; done += inPage) {
       inPage = seek(firstRow + done, count - done);
-      pieces.add(readAll(inPage));
+      pieces.add(readAll(inPage, false));
     }
     return pieces.build();
   }
@@ -53,7 +54,7 @@ final class FlatReader implements ColumnReader {
     int extent = rows[count - 1] + 1;
     if (nextRow <= firstRow && firstRow + extent <= pageEnd && count > rows[0]) {
       // The rows are all in the current page, and start so early that they need no renumbering.
-      return pick(seek(firstRow, extent), rows, count);
+      return pick(seek(firstRow, extent), rows, count, true);
     }
     for (int from = 0; from < count; ) {
       int span = seek(firstRow + rows[from], rows[count - 1] + 1 - rows[from]);
@@ -62,7 +63,7 @@ final class FlatReader implements ColumnReader {
       for (int i = from; i < to; i++) {
         positions[i - from] = rows[i] - rows[from];
       }
-      Vector piece = pick(span, positions, to - from);
+      Vector piece = pick(span, positions, to - from, to - from == count);
       if (to - from == count) {
         return piece;
       }
@@ -110,23 +111,28 @@ final class FlatReader implements ColumnReader {
     chunk.load(header);
   }
 
-  private Vector readAll(int count) {
+  private Vector readAll(int count, boolean isWholeBatch) {
     nextRow += count;
     if (chunk.definitions().skipRunOf(presentLevel, count)) {
-      presence.setAll(count);
-    } else {
-      bitmap = chunk.definitions().readBitmap(bitmap, count);
-      presence.setFrom(bitmap, count);
+      return readPresent(count, null, count, isWholeBatch);
     }
+    bitmap = chunk.definitions().readBitmap(bitmap, count);
+    presence.setFrom(bitmap, count);
     return chunk.readValues(presence.count(), null, presence);
   }
 
+  /** Only a whole batch can be a constant: joining pieces would copy its value for every row. */
+  private Vector readPresent(int span, int @Nullable [] rows, int count, boolean isWholeBatch) {
+    Vector run = isWholeBatch ? chunk.readRun(span, count) : null;
+    presence.setAll(count);
+    return run != null ? run : chunk.readValues(span, rows, presence);
+  }
+
   /** Reads some of the next {@code span} rows. */
-  private Vector pick(int span, int[] rows, int count) {
+  private Vector pick(int span, int[] rows, int count, boolean isWholeBatch) {
     nextRow += span;
     if (chunk.definitions().skipRunOf(presentLevel, span)) {
-      presence.setAll(count);
-      return chunk.readValues(span, rows, presence);
+      return readPresent(span, rows, count, isWholeBatch);
     }
     bitmap = chunk.definitions().readBitmap(bitmap, span);
     if (count > span / 2) {
