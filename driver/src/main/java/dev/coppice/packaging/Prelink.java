@@ -21,7 +21,8 @@ import org.objectweb.asm.tree.MethodNode;
 /**
  * The JVM generates a class for each lambda, and for a record's {@code equals} and {@code
  * hashCode}, when it first meets them. That was a quarter of a first query's time. This writes the
- * same code into a jar beforehand, for Coppice's own classes.
+ * same code into a jar beforehand, for Coppice's own classes, and {@linkplain SeparateLoops keeps
+ * their loops apart}.
  */
 public final class Prelink {
   private final Map<String, ClassNode> classes = new TreeMap<>();
@@ -64,6 +65,7 @@ public final class Prelink {
           }
         }
       }
+      SeparateLoops.apply(method);
     }
   }
 

@@ -47,6 +47,9 @@ public final class ScanSource implements Source {
   private final WastedReads waste;
   private final FileFormat format;
 
+  /** A plan's scans are all made before any of them looks at a folder. */
+  private final long began = System.nanoTime();
+
   /** Whether this is a first look on behalf of another scan, whose format it borrows. */
   private final boolean isPeek;
 
@@ -289,6 +292,6 @@ public final class ScanSource implements Source {
 
   private Table.Selection select(JoinFilters joins) {
     scan.table().checkReadable(Lists.map(scan.columns(), ScanColumn::field));
-    return scan.table().select(new FolderFilter(scan, joins), cancellation);
+    return scan.table().select(new FolderFilter(scan, joins), began, cancellation);
   }
 }

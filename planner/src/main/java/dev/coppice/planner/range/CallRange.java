@@ -36,7 +36,6 @@ record CallRange(ScalarFunction function, List<RangeNode> arguments) implements 
 
   /** The work on one set of rows. */
   private final class Attempt implements RangeRule.Corners {
-    private final VectorBuilder out = VectorBuilder.of(function.returnType());
     private final List<ValueSpan> results = new ArrayList<>();
     private boolean mayBeNull;
     private boolean mayFail;
@@ -119,7 +118,7 @@ record CallRange(ScalarFunction function, List<RangeNode> arguments) implements 
             ConstantVector.of(types.get(i), values.get(i) == NULL ? null : values.get(i), 1);
       }
       calls++;
-      out.reset();
+      VectorBuilder out = VectorBuilder.of(function.returnType());
       function.body().write(new Row(types, vectors), out);
       return out.build().getBoxed(0);
     }

@@ -10,6 +10,7 @@ import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.expression.Or;
 import dev.coppice.planner.tree.Lists;
 import dev.coppice.storage.predicate.Bounds;
+import dev.coppice.storage.predicate.Ranges;
 import dev.coppice.storage.predicate.ValueSet;
 import dev.coppice.storage.predicate.Verdict;
 import dev.coppice.storage.vector.Gatherer;
@@ -28,12 +29,16 @@ import org.jspecify.annotations.Nullable;
  */
 final class PassingValues implements RangeNode, ValueSet {
   private static final int FIRST_TRIED = 16;
+  private static final int MAX_LISTED = 32;
 
   private final Expression condition;
   private final RangeNode byBounds;
   private final Expression input;
   private final int number;
   private final Trial trial;
+
+  /** What to look for, worked out when bounds first leave the condition in doubt. */
+  private volatile @Nullable ValueSet wanted;
 
   PassingValues(Expression condition, RangeNode byBounds, Expression input, int number) {
     this.condition = condition;
@@ -56,9 +61,24 @@ final class PassingValues implements RangeNode, ValueSet {
   @Override
   public Outcomes outcomes(Clues clues) {
     Outcomes rough = byBounds.outcomes(clues);
-    return rough.verdict() == Verdict.MAYBE && !clues.mayHold(number, this)
+    return rough.verdict() == Verdict.MAYBE && !clues.mayHold(number, wanted())
         ? Outcomes.ofTruths(false, rough.mayBeFalse(), rough.mayBeNull(), false)
         : rough;
+  }
+
+  /** Prefers a set that holds these values to computing the condition for each file. */
+  private ValueSet wanted() {
+    ValueSet known = wanted;
+    if (known == null) {
+      List<Object> points = condition.canThrow() ? null : pointsOf(condition);
+      if (points != null) {
+        known = contains(null) ? Ranges.of(points).orNull() : Ranges.of(points);
+      } else {
+        known = Objects.requireNonNullElse(setOf(condition), this);
+      }
+      wanted = known;
+    }
+    return known;
   }
 
   @Override
@@ -91,26 +111,25 @@ final class PassingValues implements RangeNode, ValueSet {
 
   @Override
   public Optional<List<Object>> points(int limit) {
-    return condition.canThrow() ? Optional.empty() : Optional.ofNullable(points(condition, limit));
+    return Optional.empty();
   }
 
   /** Lists values that the input must be among for a condition to be true, or returns null. */
-  private @Nullable List<Object> points(Expression test, int limit) {
+  private @Nullable List<Object> pointsOf(Expression test) {
     if (test instanceof And || test instanceof Or) {
       List<Object> all = new ArrayList<>();
       for (Expression operand : test.children()) {
-        List<Object> points = points(operand, limit);
+        List<Object> points = pointsOf(operand);
         if (test instanceof And ? points != null : points == null) {
           return points;
         }
         all.addAll(Objects.requireNonNullElse(points, List.of()));
       }
-      return test instanceof Or && all.size() <= limit ? all : null;
+      return test instanceof Or && all.size() <= MAX_LISTED ? all : null;
     }
-    if (test instanceof Call call && call.function().body() instanceof Membership membership) {
-      return isInput(call.arguments().get(0))
-          ? membership.values().points(limit).orElse(null)
-          : null;
+    ValueSet set = setOf(test);
+    if (set != null) {
+      return set.points(MAX_LISTED).orElse(null);
     }
     if (!(test instanceof InList
         || (test instanceof Comparison comparison && comparison.operator().isEquality()))) {
@@ -119,9 +138,18 @@ final class PassingValues implements RangeNode, ValueSet {
     List<Expression> operands = test.children();
     List<Expression> candidates = operands.subList(1, operands.size());
     return isInput(operands.get(0))
-            && candidates.size() <= limit
+            && candidates.size() <= MAX_LISTED
             && Lists.all(candidates, Literal.class::isInstance)
         ? Membership.valuesOf(candidates)
+        : null;
+  }
+
+  /** Returns the set, if the condition is that the input is in one. */
+  private @Nullable ValueSet setOf(Expression test) {
+    return test instanceof Call call
+            && call.function().body() instanceof Membership membership
+            && isInput(call.arguments().get(0))
+        ? membership.values()
         : null;
   }
 

@@ -37,6 +37,8 @@ public final class RangeAnalysis {
   /** The conjuncts of a condition that can fail, which each may rule out the rows alone. */
   private final List<RangeNode> parts;
 
+  private final boolean looksForValues;
+
   public RangeAnalysis(Expression expression) {
     RangeCompiler compiler = new RangeCompiler();
     root = compiler.compile(expression);
@@ -45,6 +47,7 @@ public final class RangeAnalysis {
             ? Lists.map(expression.children(), compiler::compile)
             : List.of();
     inputs = List.copyOf(compiler.inputs());
+    looksForValues = compiler.looksForValues();
   }
 
   /** Analyzes the condition that a value is in a set. */
@@ -162,6 +165,11 @@ public final class RangeAnalysis {
   /** Lists the columns and the fields that clues are asked about, by their numbers. */
   List<Expression> inputs() {
     return inputs;
+  }
+
+  /** Whether it may ask its clues for more than bounds. */
+  boolean looksForValues() {
+    return looksForValues;
   }
 
   Verdict verdictBy(RangeNode.Clues clues) {

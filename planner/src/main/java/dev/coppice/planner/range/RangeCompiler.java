@@ -35,11 +35,17 @@ final class RangeCompiler {
   private final IdentityHashMap<Expression, Optional<List<Expression>>> funnels =
       new IdentityHashMap<>();
 
+  private boolean looksForValues;
+
   /** What a node further up already does for all that lies below it. */
   private record Above(boolean looksUp, @Nullable Expression tried) {}
 
   List<Expression> inputs() {
     return inputs;
+  }
+
+  boolean looksForValues() {
+    return looksForValues;
   }
 
   RangeNode compile(Expression expression) {
@@ -75,6 +81,7 @@ final class RangeCompiler {
     if (tries) {
       node = new FewValues(expression, node, requireNonNull(part), compile(part, below));
     }
+    looksForValues |= looksUp;
     return looksUp ? new PassingValues(expression, node, input, numberOf(input)) : node;
   }
 

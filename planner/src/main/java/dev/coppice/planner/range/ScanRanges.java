@@ -12,6 +12,7 @@ import dev.coppice.storage.predicate.ColumnEvidence;
 import dev.coppice.storage.predicate.ColumnPath;
 import dev.coppice.storage.predicate.ColumnPredicate;
 import dev.coppice.storage.predicate.ValueSet;
+import dev.coppice.storage.predicate.Verdict;
 import dev.coppice.storage.type.Field;
 import java.util.Arrays;
 import java.util.List;
@@ -43,7 +44,17 @@ public final class ScanRanges {
 
   /** Returns the condition as it stands for the files of one partition. */
   public ColumnPredicate conditionIn(Partition partition) {
-    return evidence -> analysis.verdictBy(clues(partition, evidence));
+    return new ColumnPredicate() {
+      @Override
+      public Verdict test(ColumnEvidence evidence) {
+        return analysis.verdictBy(clues(partition, evidence));
+      }
+
+      @Override
+      public Verdict testCloser(ColumnEvidence evidence) {
+        return analysis.looksForValues() ? test(evidence) : Verdict.MAYBE;
+      }
+    };
   }
 
   public Bounds bounds(Partition partition, ColumnEvidence evidence) {

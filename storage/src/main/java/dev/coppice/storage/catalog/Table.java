@@ -87,9 +87,10 @@ public interface Table {
   /**
    * Finds the partitions that the filter admits, with every change made before the query began.
    *
+   * @param began when it did, by {@link System#nanoTime}
    * @throws TableChangedException if what it finds changes the table's columns or their types
    */
-  Selection select(PartitionFilter filter, Cancellation cancellation);
+  Selection select(PartitionFilter filter, long began, Cancellation cancellation);
 
   /** Returns how many footers were fetched to learn its columns since this was last called. */
   long takeFootersRead();

@@ -228,7 +228,7 @@ record TableVersion(
   }
 
   @Override
-  public Selection select(PartitionFilter filter, Cancellation cancellation) {
+  public Selection select(PartitionFilter filter, long began, Cancellation cancellation) {
     if (source instanceof TableSource.Stated log) {
       List<Partition> admitted = snapshot.partitions(filter);
       log.checkAllowed(admitted);
@@ -237,7 +237,7 @@ record TableVersion(
     if (!(shared.source() instanceof TableSource.Walkable before)) {
       return new Selection(snapshot.partitions(filter), snapshot);
     }
-    TableSource.Walked walked = before.walk(keyColumns, filter, listsLazily, cancellation);
+    TableSource.Walked walked = before.walk(keyColumns, filter, listsLazily, began, cancellation);
     TableVersion now =
         walked == null ? null : shared.describe(view, before, walked.source(), cancellation);
     if (walked == null || now == null || !now.hasColumnsOf(this)) {

@@ -10,10 +10,12 @@ import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table's own folder or a {@code key=value} folder, together with the plain folders under it. It
- * never changes: a newer tree shares the nodes that are still right.
+ * A table's own folder or a {@code key=value} folder, together with the plain folders under it.
+ * What it holds never changes: a newer tree shares the nodes that are still right.
  */
 final class FolderNode {
+  private static final long NEVER = Long.MIN_VALUE;
+
   private final String path;
   private final @Nullable FolderKey key;
   private final Contents contents;
@@ -24,6 +26,9 @@ final class FolderNode {
   private final long bytes;
   private final boolean complete;
   private final double likelyPartitions;
+
+  /** When the latest look began that found its folder and files as they are here. */
+  private volatile long checkedAt = NEVER;
 
   /**
    * What a node holds besides other nodes.
@@ -93,6 +98,16 @@ final class FolderNode {
     return contents.equals(newContents) && children.equals(newChildren)
         ? this
         : new FolderNode(path, key, newContents, newChildren);
+  }
+
+  /** Takes the {@link System#nanoTime} from before the look. */
+  void noteCheck(long time) {
+    checkedAt = time;
+  }
+
+  boolean wasCheckedAfter(long time) {
+    long last = checkedAt;
+    return last != NEVER && last - time > 0;
   }
 
   /** Visits this node and all below it, parents first. */

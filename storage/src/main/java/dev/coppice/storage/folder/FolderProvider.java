@@ -31,7 +31,8 @@ public record FolderProvider(Markers others) implements SourceProvider {
     String levels = options.settings().get(FOLDER_KEYS);
     FolderRules rules =
         new FolderRules(others, levels == null ? List.of() : List.of(levels.split(" */ *", -1)));
-    FolderScanner scanner = new FolderScanner(table, rules, !declaredKeys.isEmpty(), cancellation);
+    FolderScanner scanner =
+        new FolderScanner(table, rules, !declaredKeys.isEmpty(), System.nanoTime(), cancellation);
     FolderNode root = scanner.scan(table.recheck());
     if (root != null && !root.isComplete()) {
       // One partition shows whether the declared keys are all of them, and gives a first schema.

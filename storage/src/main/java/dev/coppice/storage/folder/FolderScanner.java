@@ -31,19 +31,29 @@ final class FolderScanner {
   private final Markers markers;
   private final List<String> levelNames;
   private final boolean defersNewFolders;
+  private final long began;
   private final Cancellation cancellation;
   private final AtomicLong listings = new AtomicLong();
 
   /** Names such as {@code hour=7} recur all over a tree, which keeps one key for each. */
   private final Map<Map.Entry<String, Integer>, FolderKey> keys = new ConcurrentHashMap<>();
 
-  /** A new {@code key=value} folder is listed in full, or if deferred, when a walk enters it. */
+  /**
+   * A new {@code key=value} folder is listed in full, or if deferred, when a walk enters it.
+   *
+   * @param began it must find every change made before this {@link System#nanoTime}
+   */
   FolderScanner(
-      Entry table, FolderRules rules, boolean defersNewFolders, Cancellation cancellation) {
+      Entry table,
+      FolderRules rules,
+      boolean defersNewFolders,
+      long began,
+      Cancellation cancellation) {
     this.requests = table.requests();
     this.markers = rules.others();
     this.levelNames = rules.levelNames();
     this.defersNewFolders = defersNewFolders;
+    this.began = began;
     this.cancellation = cancellation;
   }
 
@@ -56,7 +66,20 @@ final class FolderScanner {
   void recheckEach(
       List<Branch> level, int depth, BiConsumer<Branch, @Nullable FolderNode> receiver) {
     requests.<Branch, @Nullable FolderNode>forEach(
-        level, branch -> recheck(branch.node(), depth, true), receiver, cancellation);
+        level, branch -> recheckOnce(branch.node(), depth), receiver, cancellation);
+  }
+
+  /** A query may scan one table many times, and one look serves them all. */
+  private @Nullable FolderNode recheckOnce(FolderNode node, int depth) {
+    if (node.wasCheckedAfter(began)) {
+      return node;
+    }
+    long time = System.nanoTime();
+    FolderNode now = recheck(node, depth, true);
+    if (now != null) {
+      now.noteCheck(time);
+    }
+    return now;
   }
 
   /** Lists a whole table. Returns null if it is gone. */

@@ -34,7 +34,7 @@ final class FolderTree implements TableSource.Walkable {
   @Override
   public @Nullable FolderTree recheck(Reach reach, Cancellation cancellation) {
     boolean lazily = reach == Reach.TOP_ALONE || reach == Reach.SEEN;
-    FolderScanner scanner = scanner(lazily, cancellation);
+    FolderScanner scanner = scanner(lazily, System.nanoTime(), cancellation);
     return reach == Reach.TOP || reach == Reach.TOP_ALONE
         ? with(scanner.recheck(root, 0, false))
         : with(new Walk(List.of(), PartitionFilter.ALL, scanner).descend(root, !lazily));
@@ -42,8 +42,12 @@ final class FolderTree implements TableSource.Walkable {
 
   @Override
   public @Nullable Walked walk(
-      List<PartitionKey> keys, PartitionFilter filter, boolean lazily, Cancellation cancellation) {
-    FolderScanner scanner = scanner(lazily, cancellation);
+      List<PartitionKey> keys,
+      PartitionFilter filter,
+      boolean lazily,
+      long began,
+      Cancellation cancellation) {
+    FolderScanner scanner = scanner(lazily, began, cancellation);
     Walk walk = new Walk(keys, filter, scanner);
     FolderTree now = with(walk.descend(root, true));
     return now == null ? null : new Walked(now, walk.partitions(), scanner.listings());
@@ -112,8 +116,8 @@ final class FolderTree implements TableSource.Walkable {
         });
   }
 
-  private FolderScanner scanner(boolean lazily, Cancellation cancellation) {
-    return new FolderScanner(root.contents().entry(), rules, lazily, cancellation);
+  private FolderScanner scanner(boolean lazily, long began, Cancellation cancellation) {
+    return new FolderScanner(root.contents().entry(), rules, lazily, began, cancellation);
   }
 
   private @Nullable FolderTree with(@Nullable FolderNode now) {

@@ -136,13 +136,12 @@ public final class Footer implements FileDescription {
 
   @Override
   public Bounds bounds(int rowGroup, ColumnPath column) {
-    Bounds absent = boundsIfAbsent(column);
-    if (absent != null) {
-      return absent;
-    }
     LeafColumn leaf = leaf(column);
-    Conversion conversion = leaf == null ? null : boundsConversion(leaf, column);
-    return leaf == null || conversion == null
+    if (leaf == null || leaf.type() == SimpleType.VOID) {
+      return boundsWithoutLeaf(column);
+    }
+    Conversion conversion = boundsConversion(leaf, column);
+    return conversion == null
         ? Bounds.UNKNOWN
         : chunks.summary(rowGroup, leaf).toBounds(leaf, conversion);
   }
@@ -282,12 +281,12 @@ public final class Footer implements FileDescription {
   }
 
   /** A path that is ambiguous or of the wrong shape is not absent: reading it has to fail. */
-  private @Nullable Bounds boundsIfAbsent(ColumnPath column) {
+  private Bounds boundsWithoutLeaf(ColumnPath column) {
     SchemaNode node = schema.root();
     for (int depth = 0; depth < column.names().size(); depth++) {
       String name = column.names().get(depth);
       if (!(node instanceof Group group) || group.isAmbiguous(name)) {
-        return null;
+        return Bounds.UNKNOWN;
       }
       node = group.child(name);
       if (node == null || node.type() == SimpleType.VOID) {
@@ -300,6 +299,6 @@ public final class Footer implements FileDescription {
             : new Bounds(fill, fill, group.definition() > 0, true);
       }
     }
-    return null;
+    return Bounds.UNKNOWN;
   }
 }

@@ -85,7 +85,7 @@ final class RowGroupReader implements PieceReader {
       bytesPerRow = bytesIn(chunks) / Math.max(1, rows);
       budget.expectBatches((long) (Math.min(rows, usualRows()) * bytesPerRow));
       if (rows > 0
-          && predicate.test(new ValueLookup(source, footer, rowGroup, projection.leaves()))
+          && predicate.testCloser(new ValueLookup(source, footer, rowGroup, projection.leaves()))
               != Verdict.NEVER) {
         remaining =
             footer.hasPageIndexes()

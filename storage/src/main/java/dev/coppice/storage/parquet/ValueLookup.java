@@ -9,7 +9,6 @@ import dev.coppice.storage.parquet.schema.LeafColumn;
 import dev.coppice.storage.predicate.Bounds;
 import dev.coppice.storage.predicate.ColumnEvidence;
 import dev.coppice.storage.predicate.ColumnPath;
-import dev.coppice.storage.predicate.Ranges;
 import dev.coppice.storage.predicate.ValueSet;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.SimpleType;
@@ -74,7 +73,7 @@ final class ValueLookup implements ColumnEvidence {
     }
     List<Object> points = wanted.points(MAX_VALUES).orElse(null);
     if (points != null) {
-      return mayHoldAny(leaf, chunk, column.type(), points);
+      return mayHoldAny(leaf, chunk, column.type(), wanted, points);
     }
     long most = Math.max(FEW_ENTRIES, footer.rowCount(rowGroup) / MANY_ROWS_PER_ENTRY);
     FlatVector dictionary =
@@ -89,20 +88,21 @@ final class ValueLookup implements ColumnEvidence {
     return bound != null && wanted.contains(bound);
   }
 
-  private boolean mayHoldAny(LeafColumn leaf, Chunk chunk, DataType type, List<Object> values) {
+  private boolean mayHoldAny(
+      LeafColumn leaf, Chunk chunk, DataType type, ValueSet wanted, List<Object> points) {
     boolean hasBloomFilter = chunk.bloomFilterStart() > 0 && isHashedAsIs(leaf, type);
     boolean prefersDictionary =
         chunk.dictionaryBytes() > 0
             && (!hasBloomFilter || chunk.dictionaryBytes() <= SMALL_DICTIONARY_BYTES);
     FlatVector dictionary = prefersDictionary ? dictionary(leaf, chunk, type) : null;
     if (dictionary != null) {
-      return Ranges.of(values).containsAny(dictionary);
+      return wanted.containsAny(dictionary);
     }
     if (!hasBloomFilter) {
       return true;
     }
     BloomFilter filter = new BloomFilter(source, chunk.bloomFilterStart());
-    return values.stream().anyMatch(value -> filter.mayContain(leaf, value));
+    return points.stream().anyMatch(value -> filter.mayContain(leaf, value));
   }
 
   private boolean isHashedAsIs(LeafColumn leaf, DataType type) {

@@ -10,6 +10,14 @@ public interface ColumnPredicate {
 
   Verdict test(ColumnEvidence evidence);
 
+  /**
+   * Judges what the bounds have left in doubt, by evidence that can also {@linkplain
+   * ColumnEvidence#mayHold look for values}. A condition that looks for none need not ask again.
+   */
+  default Verdict testCloser(ColumnEvidence evidence) {
+    return test(evidence);
+  }
+
   /** Returns what is still in doubt once this much is known of the columns. */
   default ColumnPredicate given(ColumnEvidence evidence) {
     Verdict verdict = test(evidence);
@@ -29,6 +37,11 @@ public interface ColumnPredicate {
     @Override
     public Verdict test(ColumnEvidence evidence) {
       return fold(part -> part.test(evidence));
+    }
+
+    @Override
+    public Verdict testCloser(ColumnEvidence evidence) {
+      return fold(part -> part.testCloser(evidence));
     }
 
     private Verdict fold(Function<ColumnPredicate, Verdict> judge) {

@@ -96,9 +96,14 @@ public interface TableSource {
      * Rechecks the partitions that the filter admits. Returns null if the table is gone.
      *
      * @param lazily whether new branches that the filter excludes can wait
+     * @param began the query's {@link System#nanoTime}: any look since then is as good as a new one
      */
     @Nullable Walked walk(
-        List<PartitionKey> keys, PartitionFilter filter, boolean lazily, Cancellation cancellation);
+        List<PartitionKey> keys,
+        PartitionFilter filter,
+        boolean lazily,
+        long began,
+        Cancellation cancellation);
   }
 
   /** The source with the changes that a walk found, what it admitted, and its list requests. */

@@ -45,6 +45,19 @@ class FreshnessTest extends WarehouseFixture {
   }
 
   @Test
+  void looksAtAFolderOnceForAllTheScansOfAQuery() throws Exception {
+    Table table = settled("t/k=1/a", "t/k=2/b");
+    long began = System.nanoTime();
+    letTheClockTick();
+    table.select(keyIs(0, 1), began, Cancellation.NEVER);
+    data("t/k=1/late", "t/k=2/c");
+    assertThat(table.select(PartitionFilter.ALL, began, Cancellation.NEVER).partitions())
+        .map(partition -> partition.files().size())
+        .containsExactly(1, 2);
+    assertThat(fileNames(table)).containsExactly("a", "late", "b", "c");
+  }
+
+  @Test
   void seesAnEmptyFileOrFolderFill() throws Exception {
     text("t/k=1/growing", "");
     Files.createDirectories(folder.resolve("t/k=2"));
@@ -73,7 +86,9 @@ class FreshnessTest extends WarehouseFixture {
   void leavesPrunedBranchesAloneUntilARefresh() throws Exception {
     Table table = settled("t/k=1/a", "t/k=2/a");
     data("t/k=2/b");
-    assertThat(table.select(keyIs(0, 1), Cancellation.NEVER).snapshot().fileCount()).isEqualTo(2);
+    assertThat(
+            table.select(keyIs(0, 1), System.nanoTime(), Cancellation.NEVER).snapshot().fileCount())
+        .isEqualTo(2);
     assertThat(table("t")).isSameAs(table);
     Table refreshed = catalog().refresh("main", "t", Cancellation.NEVER).orElseThrow();
     assertThat(refreshed.snapshot().fileCount()).isEqualTo(3);

@@ -79,7 +79,7 @@ abstract class WarehouseFixture {
   }
 
   static List<Partition> select(Table table, PartitionFilter filter) {
-    return table.select(filter, Cancellation.NEVER).partitions();
+    return table.select(filter, System.nanoTime(), Cancellation.NEVER).partitions();
   }
 
   static List<String> partitions(Table table, PartitionFilter filter) {

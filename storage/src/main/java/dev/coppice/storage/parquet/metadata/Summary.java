@@ -10,6 +10,7 @@ import dev.coppice.storage.predicate.Bounds;
 import dev.coppice.storage.type.Boxed;
 import dev.coppice.storage.type.Bytes;
 import org.apache.parquet.format.Encoding;
+import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -93,6 +94,12 @@ public record Summary(
     int length = bound.array().length;
     if (leaf.width() > 0 && length != leaf.width()) {
       throw FormatException.unreadable("a bound has %d bytes", length);
+    }
+    if (conversion == Conversion.NONE && leaf.physical() == Type.INT64) {
+      return Bytes.wordAt(bound.array(), 0);
+    }
+    if (conversion == Conversion.NONE && leaf.physical() == Type.INT32) {
+      return (long) (int) Bytes.shortWordAt(bound.array(), 0, length);
     }
     byte[] padded = Buffers.grow(bound.array(), length);
     DecodedValues values = new DecodedValues();

@@ -7,6 +7,7 @@ import dev.coppice.storage.parquet.encoding.FormatException;
 import dev.coppice.storage.type.Field;
 import dev.coppice.storage.type.StructType;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -21,6 +22,10 @@ public final class Group implements SchemaNode {
   private final List<SchemaNode> children;
   private final Map<String, SchemaNode> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final Set<String> ambiguous = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+
+  /** Most names are asked for as the file spells them, which is much quicker to look up. */
+  private final Map<String, SchemaNode> byExactName = new HashMap<>();
+
   private final int[] ids;
   private final @Nullable LeafColumn firstLeaf;
   private final Map<String, Object> fills = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -38,6 +43,7 @@ public final class Group implements SchemaNode {
     List<Field> fields = new ArrayList<>();
     for (int i = 0; i < names.size(); i++) {
       fields.add(new Field(names.get(i), children.get(i).type()));
+      byExactName.put(names.get(i), children.get(i));
       if (byName.put(names.get(i), children.get(i)) != null) {
         ambiguous.add(names.get(i));
       }
@@ -87,7 +93,8 @@ public final class Group implements SchemaNode {
           "the name %s is ambiguous, since several fields have it, in the same or another case",
           name);
     }
-    return byName.get(name);
+    SchemaNode exact = byExactName.get(name);
+    return exact != null ? exact : byName.get(name);
   }
 
   @Override
