@@ -65,7 +65,7 @@ public final class Prelink {
           }
         }
       }
-      SeparateLoops.apply(method);
+      SeparateLoops.apply(owner, method);
     }
   }
 

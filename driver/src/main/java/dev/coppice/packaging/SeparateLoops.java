@@ -1,8 +1,15 @@
 package dev.coppice.packaging;
 
+import dev.coppice.storage.jit.PerRow;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 import org.objectweb.asm.commons.CodeSizeEvaluator;
 import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.AnnotationNode;
+import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.MethodNode;
@@ -19,10 +26,15 @@ final class SeparateLoops {
 
   private SeparateLoops() {}
 
-  static void apply(MethodNode method) {
-    if (!loops(method.instructions)) {
-      return;
+  static void apply(ClassNode owner, MethodNode method) {
+    if ((loops(method.instructions) || doesInputOrOutput(method))
+        && !isPerRow(owner.invisibleAnnotations)
+        && !isPerRow(method.invisibleAnnotations)) {
+      lengthen(method);
     }
+  }
+
+  private static void lengthen(MethodNode method) {
     CodeSizeEvaluator size = new CodeSizeEvaluator(null);
     method.instructions.accept(size);
     if (size.getMinSize() <= LONGEST_INLINED) {
@@ -33,6 +45,18 @@ final class SeparateLoops {
       }
       method.visitInsn(Opcodes.ATHROW);
     }
+  }
+
+  private static boolean isPerRow(@Nullable List<AnnotationNode> annotations) {
+    return annotations != null
+        && annotations.stream()
+            .anyMatch(mark -> mark.desc.equals(Type.getDescriptor(PerRow.class)));
+  }
+
+  /** The JDK's way to a system call is long, and full of loops too. */
+  private static boolean doesInputOrOutput(MethodNode method) {
+    return method.tryCatchBlocks.stream()
+        .anyMatch(block -> Type.getInternalName(IOException.class).equals(block.type));
   }
 
   private static boolean loops(InsnList code) {

@@ -2,6 +2,7 @@ package dev.coppice.exec.hash;
 
 import dev.coppice.exec.pipeline.Context;
 import dev.coppice.storage.error.Cancellation;
+import dev.coppice.storage.jit.PerRow;
 import dev.coppice.storage.vector.BytesVector;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -64,6 +65,7 @@ final class Slots {
   }
 
   /** Like {@link #first}, past a slot whose id proved to be another key's. */
+  @PerRow
   int next(int slot, int tag) {
     long entry;
     do {
@@ -116,6 +118,7 @@ final class Slots {
   }
 
   /** Returns false if the search would leave its stripe, for one that another worker may own. */
+  @PerRow
   private boolean place(int row, int tag, int[] ids, SameKey same, int stripeMask) {
     int slot = home(tag);
     for (; entries[slot] != 0; slot = (slot + 1) & (entries.length - 1)) {

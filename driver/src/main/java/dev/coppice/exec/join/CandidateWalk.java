@@ -3,6 +3,7 @@ package dev.coppice.exec.join;
 import dev.coppice.exec.hash.Buckets;
 import dev.coppice.exec.hash.KeyTable;
 import dev.coppice.exec.pipeline.BatchStream;
+import dev.coppice.storage.jit.PerRow;
 import dev.coppice.storage.vector.Batch;
 import org.jspecify.annotations.Nullable;
 
@@ -103,6 +104,7 @@ final class CandidateWalk {
     return count;
   }
 
+  @PerRow
   private int seek(int position, int end, int row) {
     while (true) {
       int inRange = range == null ? position : range.next(position, end, values, row);
@@ -114,6 +116,7 @@ final class CandidateWalk {
   }
 
   /** Workers race to shorten the jumps, but whatever any of them writes stays true. */
+  @PerRow
   private int nextUnmatched(int from, int end) {
     int found = from;
     while (found < end && matched[rows[found]]) {

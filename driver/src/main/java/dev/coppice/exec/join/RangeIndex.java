@@ -8,6 +8,7 @@ import dev.coppice.planner.expression.Comparison;
 import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.sort.RowSorter;
 import dev.coppice.planner.sort.SortColumn;
+import dev.coppice.storage.jit.PerRow;
 import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.Gatherer;
 import dev.coppice.storage.vector.Vector;
@@ -146,6 +147,7 @@ final class RangeIndex {
   }
 
   /** Returns the first position from this one on at which all bounds hold, or else the end. */
+  @PerRow
   int next(int position, int end, Batch probe, int row) {
     int level = 0;
     while (position < end) {

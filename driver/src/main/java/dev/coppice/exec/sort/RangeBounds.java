@@ -3,6 +3,7 @@ package dev.coppice.exec.sort;
 import dev.coppice.exec.memory.Slice;
 import dev.coppice.exec.pipeline.Context;
 import dev.coppice.planner.sort.SortColumn;
+import dev.coppice.storage.jit.PerRow;
 import dev.coppice.storage.vector.Batch;
 import java.util.ArrayList;
 import java.util.List;
@@ -76,6 +77,7 @@ final class RangeBounds {
     return cell < 0 ? 0 : (int) Math.min(cell, boundsBefore.length - 2);
   }
 
+  @PerRow
   private int search(int low, int high, long prefix, Batch batch, int row) {
     while (low < high) {
       int middle = (low + high) >>> 1;

@@ -1,6 +1,7 @@
 package dev.coppice.exec.window;
 
 import dev.coppice.planner.eval.BranchFree;
+import dev.coppice.storage.jit.PerRow;
 import java.util.Arrays;
 
 /** The few smallest values that each partition has had, in a heap with the greatest on top. */
@@ -55,6 +56,7 @@ final class BestValues {
     return found;
   }
 
+  @PerRow
   private void insert(int top, long value) {
     if (value >= heaps[top]) {
       return;

@@ -1,5 +1,6 @@
 package dev.coppice.planner.eval;
 
+import dev.coppice.storage.jit.PerRow;
 import dev.coppice.storage.type.Bytes;
 import dev.coppice.storage.vector.BytesVector;
 import java.util.Arrays;
@@ -31,6 +32,7 @@ final class BytesSet {
     }
   }
 
+  @PerRow
   private int find(byte[] data, int start, int end) {
     int hash = 0;
     for (int i = start; i < end; i++) {

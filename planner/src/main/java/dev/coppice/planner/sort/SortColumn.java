@@ -1,5 +1,6 @@
 package dev.coppice.planner.sort;
 
+import dev.coppice.storage.jit.PerRow;
 import dev.coppice.storage.vector.ArrayVector;
 import dev.coppice.storage.vector.Batch;
 import dev.coppice.storage.vector.DictionaryVector;
@@ -14,6 +15,7 @@ import java.util.List;
 /** A column of a batch to sort by. */
 public record SortColumn(int index, boolean descending, boolean nullsFirst) {
   /** Compares two values of this column by their place in the sort. */
+  @PerRow
   public int compare(Vector left, int leftRow, Vector right, int rightRow) {
     int order = VectorOrder.compare(left, leftRow, right, rightRow);
     if (descending == nullsFirst && (left.isNull(leftRow) || right.isNull(rightRow))) {
@@ -93,6 +95,7 @@ public record SortColumn(int index, boolean descending, boolean nullsFirst) {
   }
 
   /** Compares two rows by the columns from {@code first} on. */
+  @PerRow
   public static int compare(
       List<SortColumn> columns, int first, Batch left, int leftRow, Batch right, int rightRow) {
     for (int i = first; i < columns.size(); i++) {

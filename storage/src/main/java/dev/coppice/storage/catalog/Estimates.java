@@ -45,10 +45,24 @@ final class Estimates {
   }
 
   /** A log has bounds, but no counts of different values. */
-  static ColumnEstimate ofColumn(Field column, TableSource.Stated log) {
+  static ColumnEstimate ofColumn(Field column, TableSource.Stated log, long files) {
     Estimates estimates = new Estimates(column);
-    log.someBounds(estimates.column).forEach(estimates::add);
-    return new ColumnEstimate(estimates.min, estimates.max, OptionalLong.empty());
+    List<Bounds> sample = log.someBounds(estimates.column);
+    sample.forEach(estimates::add);
+    return new ColumnEstimate(estimates.min, estimates.max, integersWithin(sample, files));
+  }
+
+  /** Files may leave gaps between them, as keys like 20250131 and 20250201 do. */
+  private static OptionalLong integersWithin(List<Bounds> sample, long files) {
+    double total = 0;
+    for (Bounds bounds : sample) {
+      if (bounds.min() instanceof Long least && bounds.max() instanceof Long greatest) {
+        total += greatest.doubleValue() - least.doubleValue() + 1;
+      } else if (bounds.mayHaveValues()) {
+        return OptionalLong.empty();
+      }
+    }
+    return OptionalLong.of(Math.round(total * (double) files / Math.max(1, sample.size())));
   }
 
   static ColumnEstimate ofColumn(

@@ -277,7 +277,7 @@ record TableVersion(
     }
     Field field = dataColumns().get(position);
     return source instanceof TableSource.Stated log
-        ? Estimates.ofColumn(field, log)
+        ? Estimates.ofColumn(field, log, snapshot.fileCount())
         : Estimates.ofColumn(field, format(), sample.files(), estimatedRows());
   }
 

@@ -1,5 +1,6 @@
 package dev.coppice.storage.type;
 
+import dev.coppice.storage.jit.PerRow;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -8,6 +9,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** A STRING or BINARY value. Its order is that of unsigned bytes, which is code point order. */
+@PerRow
 public final class Bytes implements Comparable<Bytes> {
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);

@@ -1,8 +1,10 @@
 package dev.coppice.storage.vector;
 
+import dev.coppice.storage.jit.PerRow;
 import dev.coppice.storage.type.Bytes;
 
 /** Hashes values so that those which SQL groups together agree, whatever their vectors' forms. */
+@PerRow
 public final class VectorHash {
   private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
   private static final int LONG_TEXT = 128;

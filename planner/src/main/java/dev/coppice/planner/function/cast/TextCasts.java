@@ -18,6 +18,7 @@ import dev.coppice.planner.function.value.Intervals;
 import dev.coppice.planner.function.value.Zone;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.SqlState;
+import dev.coppice.storage.jit.PerRow;
 import dev.coppice.storage.type.ArrayType;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.DecimalType;
@@ -137,6 +138,7 @@ final class TextCasts {
   }
 
   /** Returns -1 unless the text is only digits, and too few to overflow. */
+  @PerRow
   private static long plainDigits(byte[] data, int start, int end) {
     long value = start < end && end - start <= 18 ? 0 : -1;
     for (int at = start; at < end && value >= 0; at++) {

@@ -6,11 +6,13 @@ import dev.coppice.planner.function.ScalarFunction;
 import dev.coppice.planner.function.value.Texts;
 import dev.coppice.planner.function.value.Utf8;
 import dev.coppice.storage.error.SqlState;
+import dev.coppice.storage.jit.PerRow;
 import dev.coppice.storage.type.Bytes;
 import dev.coppice.storage.type.SimpleType;
 import dev.coppice.storage.vector.BytesBuilder;
 
 /** The functions that pick stretches of a text, by characters, or of a BINARY, by bytes. */
+@PerRow
 final class Slices {
   private Slices() {}
 

@@ -1,5 +1,6 @@
 package dev.coppice.planner.function.value;
 
+import dev.coppice.storage.jit.PerRow;
 import dev.coppice.storage.type.Bytes;
 import dev.coppice.storage.vector.BytesBuilder;
 import java.time.LocalDate;
@@ -9,6 +10,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A pattern for times of only fixed-width numbers and punctuation, which is printed as bytes. */
+@PerRow
 public final class DigitPattern {
   private static final List<String> FIELDS = List.of("yyyy", "MM", "dd", "HH", "mm", "ss");
   private static final Pattern RUN = Pattern.compile("([A-Za-z])\\1*+");

@@ -2,6 +2,7 @@ package dev.coppice.planner.function.value;
 
 import dev.coppice.storage.error.SqlState;
 import dev.coppice.storage.error.ThreadCancellation;
+import dev.coppice.storage.jit.PerRow;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -10,6 +11,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A LIKE pattern, matched on bytes and without backtracking. */
+@PerRow
 public final class LikePattern {
   /** Stands for {@code _}. UTF-8 never holds this byte. */
   private static final byte ANY_CHARACTER = (byte) 0xFF;

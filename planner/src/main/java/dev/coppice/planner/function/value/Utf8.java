@@ -1,11 +1,13 @@
 package dev.coppice.planner.function.value;
 
 import dev.coppice.storage.error.ThreadCancellation;
+import dev.coppice.storage.jit.PerRow;
 import dev.coppice.storage.type.Bytes;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
 /** Works on stretches of UTF-8 without decoding them. */
+@PerRow
 public final class Utf8 {
   private static final long LOW_BITS = 0x0101010101010101L;
   private static final long HIGH_BITS = LOW_BITS << 7;

@@ -1,8 +1,11 @@
 package dev.coppice.storage.parquet.encoding;
 
+import dev.coppice.storage.jit.PerRow;
+
 /**
  * A stretch of a {@link Buffers padded array} that is consumed from the front, never past its end.
  */
+@PerRow
 public final class Cursor {
   private final byte[] data;
   private final int end;

@@ -1,5 +1,6 @@
 package dev.coppice.storage.parquet.page;
 
+import dev.coppice.storage.jit.PerRow;
 import dev.coppice.storage.parquet.encoding.Cursor;
 import dev.coppice.storage.type.Bytes;
 import java.io.IOException;
@@ -142,6 +143,7 @@ final class SnappyDecoder {
   }
 
   /** A copy that is longer than its offset repeats a pattern, which doubles with each pass. */
+  @PerRow
   private void copy(long offset, int length) throws IOException {
     require(offset > 0 && offset <= written - outputStart, "a copy starts outside the page");
     require(length <= outputEnd - written, "a copy is too long");
@@ -153,6 +155,7 @@ final class SnappyDecoder {
     }
   }
 
+  @PerRow
   private long readNumber(int bytes) throws IOException {
     require(bytes <= inputEnd - read, "it ends early");
     long number = 0;
