@@ -1,5 +1,6 @@
 package dev.coppice.planner.eval;
 
+import dev.coppice.planner.function.Row;
 import dev.coppice.planner.function.ScalarFunction;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.vector.DictionaryVector;
@@ -91,19 +92,11 @@ final class ResultTable {
       return null;
     }
     FlatVector table = copy.build();
+    Row row = new Row(function.parameterTypes(), combinations);
     addsNulls = false;
     for (int entry = 0; entry < entries; entry++) {
-      addsNulls |= table.isNull(entry) && !hasNull(combinations, entry);
+      addsNulls |= table.isNull(entry) && !row.moveTo(entry).hasNull();
     }
     return table;
-  }
-
-  private static boolean hasNull(Vector[] arguments, int row) {
-    for (Vector argument : arguments) {
-      if (argument.isNull(row)) {
-        return true;
-      }
-    }
-    return false;
   }
 }

@@ -10,12 +10,14 @@ import dev.coppice.planner.function.Trait;
 import dev.coppice.planner.function.rule.TextRules;
 import dev.coppice.planner.function.value.LetterCase;
 import dev.coppice.planner.function.value.LikePattern;
+import dev.coppice.planner.function.value.RequiredTexts;
 import dev.coppice.planner.function.value.Utf8;
 import dev.coppice.planner.function.value.ValueSize;
 import dev.coppice.storage.error.SqlState;
 import dev.coppice.storage.error.ThreadCancellation;
 import dev.coppice.storage.type.ArrayType;
 import dev.coppice.storage.type.SimpleType;
+import dev.coppice.storage.vector.BytesVector;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -49,7 +51,7 @@ final class PatternFunctions {
               .with(Trait.INFIX)
               .bind(
                   call ->
-                      matching(
+                      searching(
                           call.onRanges(
                               Prepared.of(call, 1, PatternFunctions::compile)
                                   .rule(TextRules::matching)),
@@ -57,14 +59,14 @@ final class PatternFunctions {
           define("regexp_count(STRING, STRING regex) -> INT", "How many parts match.")
               .bind(
                   call ->
-                      matching(
+                      searching(
                           call,
                           (row, matcher) ->
                               matcher.results().limit(ValueSize.MAX_ELEMENTS + 1L).count())),
           define("regexp_substr(STRING, STRING regex) -> STRING", "The first match, or NULL.")
               .bind(
                   call ->
-                      matching(
+                      searching(
                           call,
                           (row, matcher) ->
                               matcher.find() && !matcher.group().isEmpty()
@@ -75,14 +77,14 @@ final class PatternFunctions {
                   "The position of the first match, or 0.")
               .bind(
                   call ->
-                      matching(call, (row, matcher) -> matcher.find() ? matcher.start() + 1 : 0)),
+                      searching(call, (row, matcher) -> matcher.find() ? matcher.start() + 1 : 0)),
           define(
                   "regexp_extract(STRING, STRING regex, [INT group]) -> STRING",
                   "Group 1, or the given one, of the first match; else the empty string.")
               .mayFail()
               .bind(
                   call ->
-                      matching(
+                      searching(
                           call,
                           (row, matcher) ->
                               matcher.find() ? group(matcher, row.getInt(2, 1)) : "")),
@@ -92,7 +94,7 @@ final class PatternFunctions {
               .mayFail()
               .bind(
                   call ->
-                      matching(
+                      searching(
                           call.returns(TEXTS),
                           (row, matcher) ->
                               matcher
@@ -145,6 +147,23 @@ final class PatternFunctions {
     }
     byte[] lower = Utf8.changeCase(data, start, end, false);
     return pattern.matches(lower, 0, lower.length);
+  }
+
+  /** For a function that only looks at matches, to which a text with none is like an empty one. */
+  private static ScalarFunction searching(CallSite call, MatcherBody body) {
+    if (!(Prepared.of(call, 1, PatternFunctions::compile) instanceof Prepared.Once<Pattern> once)) {
+      return matching(call, body);
+    }
+    Pattern pattern = once.compiled();
+    RequiredTexts required = new RequiredTexts(pattern);
+    return call.rows(
+        row -> {
+          BytesVector text = (BytesVector) row.flat(0);
+          int start = text.starts()[row.position(0)];
+          int end = start + text.lengths()[row.position(0)];
+          boolean mayMatch = required.areAllIn(text.data(), start, end);
+          return body.apply(row, pattern.matcher(mayMatch ? watched(row) : ""));
+        });
   }
 
   private static ScalarFunction matching(CallSite call, MatcherBody body) {

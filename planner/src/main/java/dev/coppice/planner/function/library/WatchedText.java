@@ -15,7 +15,7 @@ final class WatchedText implements CharSequence {
 
   WatchedText(String text) {
     this.text = text;
-    ThreadCancellation.check();
+    ThreadCancellation.checkSometimes();
   }
 
   @Override
