@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns a dynamic filter into a condition on the scan alone, now that its sources have their rows.
@@ -139,7 +140,7 @@ final class SourceConditions {
       if (read.isEmpty()) {
         continue;
       }
-      Set<Map<Column, Literal>> rows =
+      List<Map<Column, Literal>> rows =
           distinctRows(inputs.rows(source.id()), read, maxCopies / copies.size()).orElse(null);
       if (rows == null) {
         return Optional.empty();
@@ -149,19 +150,17 @@ final class SourceConditions {
     return Optional.of(Or.of(Lists.map(copies, SourceConditions::folded)));
   }
 
-  private Optional<Set<Map<Column, Literal>>> distinctRows(
+  private Optional<List<Map<Column, Literal>>> distinctRows(
       PruningInputs.Rows rows, List<Column> read, long most) {
-    Set<Map<Column, Literal>> distinct = new LinkedHashSet<>();
+    Set<List<@Nullable Object>> distinct = new LinkedHashSet<>();
     int[] positions = read.stream().mapToInt(rows.columns()::indexOf).toArray();
     long seen = 0;
     for (Batch batch : rows.batches()) {
       cancellation.check();
       for (int row = 0; row < batch.size(); row++) {
-        Map<Column, Literal> values = new HashMap<>();
-        for (int i = 0; i < positions.length; i++) {
-          values.put(
-              read.get(i),
-              new Literal(batch.column(positions[i]).getBoxed(row), read.get(i).type()));
+        List<@Nullable Object> values = new ArrayList<>(positions.length);
+        for (int position : positions) {
+          values.add(batch.column(position).getBoxed(row));
         }
         distinct.add(values);
         if (distinct.size() > most || ++seen > MAX_ROWS_SEEN) {
@@ -169,7 +168,16 @@ final class SourceConditions {
         }
       }
     }
-    return Optional.of(distinct);
+    return Optional.of(Lists.map(distinct, values -> asLiterals(read, values)));
+  }
+
+  private static Map<Column, Literal> asLiterals(
+      List<Column> columns, List<@Nullable Object> values) {
+    Map<Column, Literal> literals = new HashMap<>();
+    for (int i = 0; i < columns.size(); i++) {
+      literals.put(columns.get(i), new Literal(values.get(i), columns.get(i).type()));
+    }
+    return literals;
   }
 
   private static Expression folded(Expression copy) {
