@@ -60,6 +60,8 @@ public record ScalarFunction(
             : this::tryWrite;
     Set<Trait> rest = EnumSet.copyOf(traits);
     rest.remove(Trait.MAY_FAIL);
+    // One term alone may overflow, and be NULL, where the sum does not.
+    rest.remove(Trait.ADDITIVE);
     return new ScalarFunction(name, parameterTypes, returnType, settings, rest, rangeRule, lenient);
   }
 

@@ -10,6 +10,13 @@ public enum Trait {
   SEES_NULLS,
   /** Its two arguments may change places. */
   COMMUTES,
+  /**
+   * It is a sum or a difference: {@code f(x, y)} is {@code f(x, 0) + f(0, y)}, where none of them
+   * overflows. Its body is {@link Body.Exact}, or takes two longs or two doubles.
+   */
+  ADDITIVE,
+  /** It drops the sign of its argument. */
+  MAGNITUDE,
   /** An integer argument sets the size of the result, which can then fill the heap. */
   TAKES_A_SIZE,
   /** It counts the elements of a collection, and reads none. */

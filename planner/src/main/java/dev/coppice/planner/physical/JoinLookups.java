@@ -108,8 +108,7 @@ final class JoinLookups {
     List<Comparison> keys = new ArrayList<>(moreKeys);
     List<Comparison> bounds = new ArrayList<>();
     for (int i = 0; i < conjuncts.size(); i++) {
-      Comparison test = Predicates.across(conjuncts.get(i), left, right).orElse(null);
-      if (test != null && test.operator() != Comparison.Operator.NOT_EQUAL && !test.mayBeHuge()) {
+      for (Comparison test : comparisonsIn(conjuncts.get(i))) {
         List<Expression> earlier = conjuncts.subList(0, i);
         (test.operator().isEquality() ? keys : bounds)
             .add(
@@ -123,6 +122,15 @@ final class JoinLookups {
     List<Comparison> bestFirst = Lists.distinct(Lists.concat(bands, bounds));
     return new JoinLookup(
         keys, bestFirst.subList(0, Math.min(MAX_BOUNDS, bestFirst.size())), residual);
+  }
+
+  /** Lists what a conjunct says that an index can serve, with the left side on the left. */
+  private List<Comparison> comparisonsIn(Expression conjunct) {
+    return Lists.filter(
+        Predicates.across(conjunct, left, right)
+            .map(List::of)
+            .orElseGet(() -> new Distances(left, right).impliedBy(conjunct)),
+        test -> test.operator() != Comparison.Operator.NOT_EQUAL && !test.mayBeHuge());
   }
 
   /** Rows that fail are slow, so a value that can fail keeps the guards on its own side. */

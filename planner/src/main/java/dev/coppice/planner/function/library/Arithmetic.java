@@ -11,6 +11,7 @@ import dev.coppice.planner.function.Body.Exact;
 import dev.coppice.planner.function.Body.Exact.Formula;
 import dev.coppice.planner.function.CallSite;
 import dev.coppice.planner.function.ScalarFunction;
+import dev.coppice.planner.function.Trait;
 import dev.coppice.planner.function.cast.CommonTypes;
 import dev.coppice.planner.function.rule.Monotone;
 import dev.coppice.planner.function.rule.NumberRules;
@@ -36,14 +37,17 @@ final class Arithmetic {
       return DecimalArithmetic.add(call, sign);
     }
     return type.isFloating()
-        ? floating(call, type, sign > 0 ? DoubleOperator.ADD : DoubleOperator.SUBTRACT)
+        ? floating(
+            call.with(Trait.ADDITIVE),
+            type,
+            sign > 0 ? DoubleOperator.ADD : DoubleOperator.SUBTRACT)
         : addLongs(call.takesAll(type).returns(type), sign, Integers.max(type));
   }
 
   static ScalarFunction addLongs(CallSite call, int sign, long max) {
     Body.LongsToLong checked =
         (a, b) -> Integers.within(sign > 0 ? Math.addExact(a, b) : Math.subtractExact(a, b), max);
-    return call.mayFail().body(new Exact(Formula.SUM, 1, sign, max, checked));
+    return call.mayFail().with(Trait.ADDITIVE).body(new Exact(Formula.SUM, 1, sign, max, checked));
   }
 
   static ScalarFunction multiply(CallSite call) {

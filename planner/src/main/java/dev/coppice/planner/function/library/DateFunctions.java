@@ -3,6 +3,7 @@ package dev.coppice.planner.function.library;
 import static dev.coppice.planner.function.library.Definition.define;
 
 import dev.coppice.planner.function.Body;
+import dev.coppice.planner.function.Trait;
 import dev.coppice.planner.function.rule.Monotone;
 import dev.coppice.planner.function.rule.NumberRules;
 import dev.coppice.planner.function.value.Micros;
@@ -59,6 +60,7 @@ final class DateFunctions {
               .monotone()
               .bind(call -> Arithmetic.addLongs(call, -1, Integer.MAX_VALUE)),
           define("datediff|date_diff(DATE end, DATE start) -> INT", "The days from start to end.")
+              .with(Trait.ADDITIVE)
               .onRanges(NumberRules.ofNearDates(Monotone.IN_ALL))
               .longs((end, start) -> (int) (end - start)),
           define(

@@ -9,6 +9,7 @@ import dev.coppice.planner.function.Body.Exact.Formula;
 import dev.coppice.planner.function.CallSite;
 import dev.coppice.planner.function.Row;
 import dev.coppice.planner.function.ScalarFunction;
+import dev.coppice.planner.function.Trait;
 import dev.coppice.planner.function.value.Decimals;
 import dev.coppice.storage.type.DataType;
 import dev.coppice.storage.type.DecimalType;
@@ -38,7 +39,8 @@ final class DecimalArithmetic {
     }
     long leftFactor = Decimals.powerOfTen(scale - left.scale());
     long rightFactor = Decimals.powerOfTen(scale - right.scale()) * sign;
-    return call.body(new Exact(Formula.SUM, leftFactor, rightFactor, limit(type), exact));
+    return call.with(Trait.ADDITIVE)
+        .body(new Exact(Formula.SUM, leftFactor, rightFactor, limit(type), exact));
   }
 
   static ScalarFunction multiply(CallSite call) {

@@ -35,6 +35,7 @@ final class NumberFunctions {
               .onRanges(Monotone.in(0))
               .bind(call -> Rounding.towards(call, RoundingMode.FLOOR)),
           define("abs(ANY)", "The magnitude of a number or an interval.")
+              .with(Trait.MAGNITUDE)
               .bind(call -> Arithmetic.changeSign(call, true)),
           define("sign|signum(DOUBLE) -> DOUBLE", "-1, 0 or 1.")
               .monotone()

@@ -9,6 +9,7 @@ import static dev.coppice.storage.type.SimpleType.VOID;
 import dev.coppice.planner.function.Body;
 import dev.coppice.planner.function.CallSite;
 import dev.coppice.planner.function.ScalarFunction;
+import dev.coppice.planner.function.Trait;
 import dev.coppice.planner.function.cast.CommonTypes;
 import dev.coppice.planner.function.rule.ClockRules;
 import dev.coppice.planner.function.value.Integers;
@@ -55,7 +56,7 @@ final class TimeArithmetic {
   }
 
   private static ScalarFunction difference(CallSite call, DataType type) {
-    call.mayFail();
+    call.mayFail().with(Trait.ADDITIVE);
     if (type == DATE) {
       return call.returns(DAYS).longs((a, b) -> Micros.ofDays(a - b));
     }
