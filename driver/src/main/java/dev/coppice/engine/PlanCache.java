@@ -6,6 +6,7 @@ import dev.coppice.planner.advice.Advice;
 import dev.coppice.planner.analyzer.ResultColumn;
 import dev.coppice.planner.physical.PlannedQuery;
 import dev.coppice.storage.catalog.Table;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -17,10 +18,17 @@ import java.util.Map;
 final class PlanCache {
   private static final int MAX_PLANS = 32;
 
+  /**
+   * A constant such as {@code CAST('12:30' AS TIMESTAMP)} is today's, and in every zone a day
+   * starts on a quarter of an hour. So no plan outlives its own quarter.
+   */
+  private static final long QUARTER_MILLIS = Duration.ofMinutes(15).toMillis();
+
   /** A plan, with the version of each table that it was made for. */
   private record Entry(
       QueryRequest request,
       SessionState state,
+      long quarter,
       List<ResultColumn> columns,
       Advice advice,
       PlannedQuery plan,
@@ -39,8 +47,10 @@ final class PlanCache {
 
   /** Like {@link QueryCompiler#prepare}, but with the earlier plan if that still holds. */
   PreparedQuery prepare(String sql, QueryRequest request, QueryCompiler compiler) {
+    long quarter = System.currentTimeMillis() / QUARTER_MILLIS;
     Entry earlier = plans.getIfPresent(sql);
     if (earlier != null
+        && earlier.quarter() == quarter
         && earlier.state() == compiler.state()
         && request.repeats(earlier.request())
         && compiler.findsSameTables(earlier.tables())) {
@@ -62,6 +72,7 @@ final class PlanCache {
                 new Entry(
                     request,
                     compiler.state(),
+                    quarter,
                     fresh.columns(),
                     fresh.advice(),
                     plan,

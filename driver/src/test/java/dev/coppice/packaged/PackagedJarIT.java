@@ -23,6 +23,9 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.commons.CodeSizeEvaluator;
+import org.objectweb.asm.tree.ClassNode;
 
 /** Tests coppice.jar in other JVMs: this JDK's, or that of {@code -Dclient.java.home}. */
 final class PackagedJarIT {
@@ -77,6 +80,26 @@ final class PackagedJarIT {
                 Warehouses.sample().toString(),
                 "SELECT sum(quantity) FROM sales"))
         .noneMatch(Pattern.compile(" dev\\.coppice\\.(?!shaded)\\S*\\$\\$Lambda").asPredicate());
+  }
+
+  @Test
+  void loopsAreTooLongToInlineUnlessTheyRunForEachRow() throws IOException {
+    assertThat(codeBytes("dev/coppice/exec/hash/Slots", "makeRoom")).isGreaterThan(325);
+    assertThat(codeBytes("dev/coppice/exec/hash/Slots", "next")).isLessThan(100);
+    assertThat(codeBytes("dev/coppice/exec/hash/Slots", "fill")).isLessThan(100);
+  }
+
+  private static int codeBytes(String owner, String method) throws IOException {
+    ClassNode node = new ClassNode();
+    try (ZipFile jar = new ZipFile(JAR)) {
+      new ClassReader(jar.getInputStream(jar.getEntry(owner + ".class"))).accept(node, 0);
+    }
+    CodeSizeEvaluator size = new CodeSizeEvaluator(null);
+    node.methods.stream()
+        .filter(own -> own.name.equals(method))
+        .forEach(own -> own.instructions.accept(size));
+    assertThat(size.getMinSize()).as(method).isPositive();
+    return size.getMinSize();
   }
 
   @Test

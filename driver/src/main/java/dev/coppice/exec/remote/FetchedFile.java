@@ -83,12 +83,8 @@ final class FetchedFile implements DataFile, OpenFile {
   }
 
   private byte[] fetch(Extent extent) {
-    byte[] bytes = new byte[(int) extent.length()];
     counters.requests().incrementAndGet();
-    try (OpenFile open = file.open()) {
-      open.read(extent.start(), bytes, 0, bytes.length);
-      open.checkUnchanged();
-    }
+    byte[] bytes = file.fetch(extent.start(), (int) extent.length());
     counters.bytes().addAndGet(bytes.length);
     return bytes;
   }

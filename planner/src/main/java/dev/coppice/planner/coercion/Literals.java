@@ -6,7 +6,6 @@ import dev.coppice.planner.expression.Expression;
 import dev.coppice.planner.expression.Literal;
 import dev.coppice.planner.function.FunctionContext;
 import dev.coppice.planner.function.cast.CommonTypes;
-import dev.coppice.planner.function.value.DateTimeText;
 import dev.coppice.planner.function.value.Micros;
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.SqlState;
@@ -51,10 +50,6 @@ final class Literals {
 
   /** Reads {@code epoch}, {@code now}, {@code today}, {@code yesterday} and {@code tomorrow}. */
   static @Nullable Literal namedMoment(String text, DataType type, FunctionContext context) {
-    if (type == SimpleType.TIMESTAMP && DateTimeText.isOnlyTime(text)) {
-      // The cast supplies the day, so tomorrow's query needs a plan of its own.
-      context.tieToNow();
-    }
     String name = text.trim().toLowerCase(Locale.ROOT);
     int day = List.of("yesterday", "today", "tomorrow").indexOf(name);
     if (!CommonTypes.isDateOrTimestamp(type)

@@ -53,7 +53,7 @@ final class Estimates {
   }
 
   /** Files may leave gaps between them, as keys like 20250131 and 20250201 do. */
-  private static OptionalLong integersWithin(List<Bounds> sample, long files) {
+  static OptionalLong integersWithin(List<Bounds> sample, long files) {
     double total = 0;
     for (Bounds bounds : sample) {
       if (bounds.min() instanceof Long least && bounds.max() instanceof Long greatest) {

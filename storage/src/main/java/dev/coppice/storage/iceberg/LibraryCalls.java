@@ -2,7 +2,6 @@ package dev.coppice.storage.iceberg;
 
 import dev.coppice.storage.error.CoppiceException;
 import dev.coppice.storage.error.SqlState;
-import dev.coppice.storage.io.OpenFile;
 import dev.coppice.storage.io.StoredFile;
 import java.io.EOFException;
 import java.io.IOException;
@@ -45,12 +44,7 @@ final class LibraryCalls {
   /** Reads a part of a file in one request. */
   static byte[] read(StoredFile file, long start, long length) {
     checkSize(file, length);
-    byte[] bytes = new byte[(int) length];
-    try (OpenFile open = file.open()) {
-      open.read(start, bytes, 0, bytes.length);
-      open.checkUnchanged();
-    }
-    return bytes;
+    return file.fetch(start, (int) length);
   }
 
   static void checkSize(StoredFile file, long bytes) {

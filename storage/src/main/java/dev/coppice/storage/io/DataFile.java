@@ -18,4 +18,14 @@ public interface DataFile {
    * OpenFile#checkUnchanged} has passed after reading them.
    */
   OpenFile open();
+
+  /** Opens the file for one stretch, which is known to be this version's. */
+  default byte[] fetch(long position, int length) {
+    byte[] bytes = new byte[length];
+    try (OpenFile open = open()) {
+      open.read(position, bytes, 0, length);
+      open.checkUnchanged();
+    }
+    return bytes;
+  }
 }

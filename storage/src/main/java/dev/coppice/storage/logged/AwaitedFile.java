@@ -34,17 +34,8 @@ public record AwaitedFile(DataFile file, Cancellation cancellation) implements D
   /** An abandoned request goes on, so it must not write to the caller's array. */
   @Override
   public void read(long position, byte[] into, int offset, int length) {
-    byte[] bytes = requests().call(() -> fetch(position, length), cancellation);
+    byte[] bytes = requests().call(() -> file.fetch(position, length), cancellation);
     System.arraycopy(bytes, 0, into, offset, length);
-  }
-
-  private byte[] fetch(long position, int length) {
-    byte[] bytes = new byte[length];
-    try (OpenFile open = file.open()) {
-      open.read(position, bytes, 0, length);
-      open.checkUnchanged();
-    }
-    return bytes;
   }
 
   /** Each request has checked for itself. */

@@ -91,11 +91,6 @@ public final class DateTimeText {
     throw invalid(text, SimpleType.TIME);
   }
 
-  /** Whether a text holds a time and no date, so that as a TIMESTAMP it depends on the day. */
-  public static boolean isOnlyTime(String text) {
-    return Forms.TIME.matcher(text.trim()).matches();
-  }
-
   /**
    * Reads a TIMESTAMP, in the zone that the text names or else in the given one. A time alone is
    * today's.
