@@ -72,7 +72,8 @@ final class PassingValues implements RangeNode, ValueSet {
     if (known == null) {
       List<Object> points = condition.canThrow() ? null : pointsOf(condition);
       if (points != null) {
-        known = contains(null) ? Ranges.of(points).orNull() : Ranges.of(points);
+        Ranges listed = Ranges.of(points);
+        known = test(Bounds.ONLY_NULLS) == Verdict.NEVER ? listed : listed.orNull();
       } else {
         known = Objects.requireNonNullElse(setOf(condition), this);
       }
