@@ -6,7 +6,6 @@ import dev.coppice.planner.advice.Advice;
 import dev.coppice.planner.analyzer.ResultColumn;
 import dev.coppice.planner.physical.PlannedQuery;
 import dev.coppice.storage.catalog.Table;
-import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -19,16 +18,16 @@ final class PlanCache {
   private static final int MAX_PLANS = 32;
 
   /**
-   * A constant such as {@code CAST('12:30' AS TIMESTAMP)} is today's, and in every zone a day
-   * starts on a quarter of an hour. So no plan outlives its own quarter.
+   * A constant such as {@code CAST('12:30' AS TIMESTAMP)} is today's, and in some zone a day may
+   * start with any minute. So no plan outlives the minute in which it was made.
    */
-  private static final long QUARTER_MILLIS = Duration.ofMinutes(15).toMillis();
+  private static final long MINUTE_MILLIS = 60_000;
 
   /** A plan, with the version of each table that it was made for. */
   private record Entry(
       QueryRequest request,
       SessionState state,
-      long quarter,
+      long minute,
       List<ResultColumn> columns,
       Advice advice,
       PlannedQuery plan,
@@ -47,10 +46,10 @@ final class PlanCache {
 
   /** Like {@link QueryCompiler#prepare}, but with the earlier plan if that still holds. */
   PreparedQuery prepare(String sql, QueryRequest request, QueryCompiler compiler) {
-    long quarter = System.currentTimeMillis() / QUARTER_MILLIS;
+    long minute = System.currentTimeMillis() / MINUTE_MILLIS;
     Entry earlier = plans.getIfPresent(sql);
     if (earlier != null
-        && earlier.quarter() == quarter
+        && earlier.minute() == minute
         && earlier.state() == compiler.state()
         && request.repeats(earlier.request())
         && compiler.findsSameTables(earlier.tables())) {
@@ -72,7 +71,7 @@ final class PlanCache {
                 new Entry(
                     request,
                     compiler.state(),
-                    quarter,
+                    minute,
                     fresh.columns(),
                     fresh.advice(),
                     plan,

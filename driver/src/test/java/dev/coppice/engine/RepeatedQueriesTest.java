@@ -1,7 +1,9 @@
 package dev.coppice.engine;
 
+import static java.time.temporal.ChronoUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.coppice.testdata.parquet.ParquetFile;
 import dev.coppice.testing.Warehouses;
@@ -12,6 +14,7 @@ import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -25,6 +28,7 @@ class RepeatedQueriesTest {
 
   @TempDir Path folder;
   private Connection connection;
+  private Instant planned;
 
   @BeforeEach
   void connect() throws Exception {
@@ -34,6 +38,7 @@ class RepeatedQueriesTest {
     write("other.db/t/month=9/a", 9);
     Thread.sleep(70); // Nothing is cached until the file system's clock has moved on.
     connection = DriverManager.getConnection("jdbc:coppice:" + folder);
+    planned = Instant.now();
     assertThat(rows(IDS)).containsExactly("2", "3");
   }
 
@@ -47,6 +52,7 @@ class RepeatedQueriesTest {
     String rules = "SELECT rule, micros FROM system.rules WHERE query_id = last_query_id()";
     List<String> first = rows(rules);
     assertThat(rows(IDS)).containsExactly("2", "3");
+    assumeTrue(planned.isAfter(Instant.now().truncatedTo(MINUTES)), "A plan ends with its minute");
     assertThat(rows(rules)).isNotEmpty().isEqualTo(first);
     assertThat(rows("SELECT files_read FROM system.pruning_stats")).containsExactly("2", "2");
   }

@@ -47,7 +47,7 @@ public final class ScanSource implements Source {
   private final WastedReads waste;
   private final FileFormat format;
 
-  /** A plan's scans are all made before any of them looks at a folder. */
+  /** Scans that are made together, as a plan's are, can share one look at each folder. */
   private final long began = System.nanoTime();
 
   /** Whether this is a first look on behalf of another scan, whose format it borrows. */

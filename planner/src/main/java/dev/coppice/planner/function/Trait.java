@@ -11,8 +11,9 @@ public enum Trait {
   /** Its two arguments may change places. */
   COMMUTES,
   /**
-   * It is a sum or a difference: {@code f(x, y)} is {@code f(x, 0) + f(0, y)}, where none of them
-   * overflows. Its body is {@link Body.Exact}, or takes two longs or two doubles.
+   * It is a sum or a difference: {@code f(x, y)} is {@code f(x, 0) + f(0, y)}, short of an
+   * overflow, at which it fails or else wraps around. Its body is {@link Body.Exact}, or takes two
+   * longs or two doubles.
    */
   ADDITIVE,
   /** It drops the sign of its argument. */

@@ -14,6 +14,7 @@ import dev.coppice.storage.type.SimpleType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes apart a test of the distance between a join's sides, such as {@code abs(a.t - b.t) < 5}, so
@@ -25,37 +26,55 @@ record Distances(Set<Column> left, Set<Column> right) {
     if (!(conjunct instanceof Comparison test
         && test.left() instanceof Call call
         && test.right() instanceof Literal limit
-        && test.isDeterministic())) {
+        && test.isDeterministic()
+        && !test.mayBeHuge())) {
       return List.of();
     }
     boolean isMagnitude = call.has(Trait.MAGNITUDE);
-    if (!((isMagnitude ? call.arguments().get(0) : call) instanceof Call sum && isSplit(sum))) {
+    Expression inner = isMagnitude ? call.arguments().get(0) : call;
+    if (!(inner instanceof Call sum && isSplit(sum))) {
       return List.of();
     }
-    Operator operator = test.operator();
-    boolean hasCeiling = operator.isUpperBound() || operator == Operator.EQUAL;
-    boolean hasFloor = operator.flip().isUpperBound() || operator == Operator.EQUAL;
+    Number ceiling = ceiling(test.operator(), limit.value());
+    Number floor = isMagnitude ? negated(ceiling) : floor(test.operator(), limit.value());
     List<Comparison> bounds = new ArrayList<>();
-    if (limit.value() instanceof Long whole) {
-      long ceiling = operator == Operator.LESS ? whole - 1 : whole;
-      long floor = isMagnitude ? -ceiling : operator == Operator.GREATER ? whole + 1 : whole;
-      if (hasCeiling) {
-        bounds.add(bound(sum, Operator.LESS_OR_EQUAL, ceiling));
-      }
-      if (isMagnitude ? hasCeiling : hasFloor) {
-        bounds.add(bound(sum, Operator.GREATER_OR_EQUAL, floor));
-      }
-    } else if (limit.value() instanceof Double fraction && hasCeiling) {
-      // The sum is rounded. A floor alone is no use, since NaN from either side is above it.
-      double ceiling = Math.nextUp(fraction);
-      if (Double.isFinite(ceiling)) {
-        bounds.add(bound(sum, Operator.LESS_OR_EQUAL, ceiling));
-        if (isMagnitude) {
-          bounds.add(bound(sum, Operator.GREATER_OR_EQUAL, -ceiling));
-        }
-      }
+    if (ceiling != null) {
+      bounds.add(bound(sum, Operator.LESS_OR_EQUAL, ceiling));
+    }
+    if (floor != null) {
+      bounds.add(bound(sum, Operator.GREATER_OR_EQUAL, floor));
     }
     return bounds;
+  }
+
+  /** A step past the end of the longs wraps around, but no value passes such a test anyway. */
+  private static @Nullable Number ceiling(Operator operator, @Nullable Object limit) {
+    if (!operator.isUpperBound() && operator != Operator.EQUAL) {
+      return null;
+    }
+    if (limit instanceof Long whole) {
+      return operator == Operator.LESS ? whole - 1 : whole;
+    }
+    // The sum was rounded, and may have been a little more.
+    return limit instanceof Double fraction && Double.isFinite(Math.nextUp(fraction))
+        ? Math.nextUp(fraction)
+        : null;
+  }
+
+  /** A floating sum has none, since NaN from either side is above any limit. */
+  private static @Nullable Number floor(Operator operator, @Nullable Object limit) {
+    if (limit instanceof Long whole
+        && (operator.flip().isUpperBound() || operator == Operator.EQUAL)) {
+      return operator == Operator.GREATER ? whole + 1 : whole;
+    }
+    return null;
+  }
+
+  private static @Nullable Number negated(@Nullable Number limit) {
+    if (limit instanceof Long whole) {
+      return -whole;
+    }
+    return limit == null ? null : -limit.doubleValue();
   }
 
   private boolean isSplit(Call sum) {
@@ -70,10 +89,10 @@ record Distances(Set<Column> left, Set<Column> right) {
   /** Makes {@code x + y <= limit} into {@code x - limit <= -y}. */
   private Comparison bound(Call sum, Operator operator, Number limit) {
     int onLeft = Predicates.isOn(sum.arguments().get(0), left) ? 0 : 1;
-    boolean isUpper = operator.isUpperBound();
+    boolean isCeiling = operator.isUpperBound();
+    SumTerm x = new SumTerm(sum.function(), onLeft, /* sign= */ 1, limit, !isCeiling);
+    SumTerm y = new SumTerm(sum.function(), 1 - onLeft, /* sign= */ -1, 0L, isCeiling);
     return new Comparison(
-        operator,
-        new SumTerm(sum.function(), onLeft, 1, limit, !isUpper).of(sum),
-        new SumTerm(sum.function(), 1 - onLeft, -1, 0L, isUpper).of(sum));
+        operator, x.of(sum.arguments().get(onLeft)), y.of(sum.arguments().get(1 - onLeft)));
   }
 }

@@ -33,20 +33,32 @@ final class JoinLookups {
     right = Plans.outputSet(join.right());
   }
 
-  /** Returns one lookup, one for each alternative of an OR, or none if nothing would help. */
+  /**
+   * Returns one lookup, one for each alternative of an OR, or none if nothing would help. Of
+   * several ORs, it prefers one whose alternatives can all be hashed.
+   */
   static List<JoinLookup> of(Join join, JoinKeys keys) {
     JoinLookups finder = new JoinLookups(join);
     List<Expression> conjuncts = And.conjuncts(keys.residual());
     JoinLookup whole = finder.lookup(conjuncts, List.of(), keys.residual());
     boolean isNarrowed = !keys.keys().isEmpty() || !whole.comparisons().isEmpty();
+    List<JoinLookup> best = List.of();
     // The nearest row is the first that one index gives.
     for (int i = 0; i < conjuncts.size() && join.nearest().isEmpty(); i++) {
       List<Expression> alternatives = alternatives(conjuncts.get(i));
       if (finder.isWorthSplitting(alternatives, isNarrowed)) {
-        return finder.split(conjuncts, i, alternatives);
+        if (Lists.all(alternatives, finder::hasKey)) {
+          return finder.split(conjuncts, i, alternatives);
+        }
+        best = best.isEmpty() ? finder.split(conjuncts, i, alternatives) : best;
       }
     }
-    return whole.comparisons().isEmpty() ? List.of() : List.of(whole);
+    return !best.isEmpty() || whole.comparisons().isEmpty() ? best : List.of(whole);
+  }
+
+  private boolean hasKey(Expression alternative) {
+    List<Expression> conjuncts = And.conjuncts(alternative);
+    return !lookup(conjuncts, oneSidedKeys(conjuncts), alternative).keys().isEmpty();
   }
 
   private static List<Expression> alternatives(Expression conjunct) {
@@ -108,14 +120,15 @@ final class JoinLookups {
     List<Comparison> keys = new ArrayList<>(moreKeys);
     List<Comparison> bounds = new ArrayList<>();
     for (int i = 0; i < conjuncts.size(); i++) {
-      for (Comparison test : comparisonsIn(conjuncts.get(i))) {
-        List<Expression> earlier = conjuncts.subList(0, i);
-        (test.operator().isEquality() ? keys : bounds)
-            .add(
-                new Comparison(
-                    test.operator(),
-                    guarded(test.left(), earlier, left),
-                    guarded(test.right(), earlier, right)));
+      Comparison test = Predicates.across(conjuncts.get(i), left, right).orElse(null);
+      if (test != null && test.operator() != Comparison.Operator.NOT_EQUAL && !test.mayBeHuge()) {
+        (test.operator().isEquality() ? keys : bounds).add(guarded(test, conjuncts.subList(0, i)));
+      }
+    }
+    // A distance may be wide, so it comes after any band that is written as one.
+    for (int i = 0; i < conjuncts.size(); i++) {
+      for (Comparison test : new Distances(left, right).impliedBy(conjuncts.get(i))) {
+        bounds.add(guarded(test, conjuncts.subList(0, i)));
       }
     }
     List<Comparison> bands = Lists.filter(bounds, bound -> isInBand(bound, bounds));
@@ -124,13 +137,11 @@ final class JoinLookups {
         keys, bestFirst.subList(0, Math.min(MAX_BOUNDS, bestFirst.size())), residual);
   }
 
-  /** Lists what a conjunct says that an index can serve, with the left side on the left. */
-  private List<Comparison> comparisonsIn(Expression conjunct) {
-    return Lists.filter(
-        Predicates.across(conjunct, left, right)
-            .map(List::of)
-            .orElseGet(() -> new Distances(left, right).impliedBy(conjunct)),
-        test -> test.operator() != Comparison.Operator.NOT_EQUAL && !test.mayBeHuge());
+  private Comparison guarded(Comparison test, List<Expression> earlier) {
+    return new Comparison(
+        test.operator(),
+        guarded(test.left(), earlier, left),
+        guarded(test.right(), earlier, right));
   }
 
   /** Rows that fail are slow, so a value that can fail keeps the guards on its own side. */

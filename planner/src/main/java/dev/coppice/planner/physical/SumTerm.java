@@ -15,13 +15,13 @@ import java.util.Set;
 
 /**
  * What one argument brings to an {@linkplain Trait#ADDITIVE additive} function, times a sign, less
- * an offset. It never fails, as a join takes a row whose lookup fails to have no match.
+ * an offset. It never fails: a join assumes that a row whose lookup fails has no match, but a term
+ * may overflow where the sum does not.
  *
  * @param errsHigh whether an overflow gives the greatest long, or else the least
  */
 record SumTerm(ScalarFunction sum, int argument, int sign, Number offset, boolean errsHigh) {
-  Call of(Call call) {
-    Expression own = call.arguments().get(argument);
+  Call of(Expression own) {
     boolean isFloating = own.type().isFloating();
     DataType type = isFloating ? SimpleType.DOUBLE : SimpleType.BIGINT;
     Body body = isFloating ? (Body.DoubleToDouble) this::ofDouble : (Body.LongToLong) this::ofLong;

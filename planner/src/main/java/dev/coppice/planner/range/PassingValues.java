@@ -29,7 +29,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class PassingValues implements RangeNode, ValueSet {
   private static final int FIRST_TRIED = 16;
-  private static final int MAX_LISTED = 32;
 
   private final Expression condition;
   private final RangeNode byBounds;
@@ -110,6 +109,7 @@ final class PassingValues implements RangeNode, ValueSet {
     return results == null || results.contains(1L);
   }
 
+  /** Values that can be listed are looked for as {@link Ranges} instead. */
   @Override
   public Optional<List<Object>> points(int limit) {
     return Optional.empty();
@@ -126,11 +126,11 @@ final class PassingValues implements RangeNode, ValueSet {
         }
         all.addAll(Objects.requireNonNullElse(points, List.of()));
       }
-      return test instanceof Or && all.size() <= MAX_LISTED ? all : null;
+      return test instanceof Or && all.size() <= MAX_POINTS ? all : null;
     }
     ValueSet set = setOf(test);
     if (set != null) {
-      return set.points(MAX_LISTED).orElse(null);
+      return set.points(MAX_POINTS).orElse(null);
     }
     if (!(test instanceof InList
         || (test instanceof Comparison comparison && comparison.operator().isEquality()))) {
@@ -139,7 +139,7 @@ final class PassingValues implements RangeNode, ValueSet {
     List<Expression> operands = test.children();
     List<Expression> candidates = operands.subList(1, operands.size());
     return isInput(operands.get(0))
-            && candidates.size() <= MAX_LISTED
+            && candidates.size() <= MAX_POINTS
             && Lists.all(candidates, Literal.class::isInstance)
         ? Membership.valuesOf(candidates)
         : null;

@@ -44,7 +44,7 @@ final class Estimates {
         : new ColumnEstimate(values.first(), values.last(), OptionalLong.of(values.size()));
   }
 
-  /** A log has bounds, but no counts of different values. */
+  /** A log doesn't count different values, but its bounds limit how many integers there are. */
   static ColumnEstimate ofColumn(Field column, TableSource.Stated log, long files) {
     Estimates estimates = new Estimates(column);
     List<Bounds> sample = log.someBounds(estimates.column);

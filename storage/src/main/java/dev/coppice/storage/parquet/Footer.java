@@ -138,7 +138,7 @@ public final class Footer implements FileDescription {
   public Bounds bounds(int rowGroup, ColumnPath column) {
     LeafColumn leaf = leaf(column);
     if (leaf == null || leaf.type() == SimpleType.VOID) {
-      return boundsWithoutLeaf(column);
+      return boundsIfUnstored(column);
     }
     Conversion conversion = boundsConversion(leaf, column);
     return conversion == null
@@ -281,7 +281,7 @@ public final class Footer implements FileDescription {
   }
 
   /** A path that is ambiguous or of the wrong shape is not absent: reading it has to fail. */
-  private Bounds boundsWithoutLeaf(ColumnPath column) {
+  private Bounds boundsIfUnstored(ColumnPath column) {
     SchemaNode node = schema.root();
     for (int depth = 0; depth < column.names().size(); depth++) {
       String name = column.names().get(depth);

@@ -19,8 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Looks for the values that a condition wants in a chunk's dictionary or bloom filter. */
 final class ValueLookup implements ColumnEvidence {
-  private static final int MAX_VALUES = 32;
-
   /** Up to this size the dictionary, which the scan needs anyway, is the cheaper of the two. */
   private static final int SMALL_DICTIONARY_BYTES = 8 << 10;
 
@@ -71,7 +69,7 @@ final class ValueLookup implements ColumnEvidence {
         || isWanted(bounds.max(), wanted)) {
       return true;
     }
-    List<Object> points = wanted.points(MAX_VALUES).orElse(null);
+    List<Object> points = wanted.points(ValueSet.MAX_POINTS).orElse(null);
     if (points != null) {
       return mayHoldAny(leaf, chunk, column.type(), wanted, points);
     }

@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The values that a column may have in the rows that a scan wants. Values are {@link Boxed}. */
 public interface ValueSet {
+  /** The most values that are worth looking for one by one. */
+  int MAX_POINTS = 32;
+
   boolean contains(@Nullable Object value);
 
   default boolean containsAny(Vector values) {

@@ -51,7 +51,7 @@ final class PatternFunctions {
               .with(Trait.INFIX)
               .bind(
                   call ->
-                      searching(
+                      matchingLikelyRows(
                           call.onRanges(
                               Prepared.of(call, 1, PatternFunctions::compile)
                                   .rule(TextRules::matching)),
@@ -59,14 +59,14 @@ final class PatternFunctions {
           define("regexp_count(STRING, STRING regex) -> INT", "How many parts match.")
               .bind(
                   call ->
-                      searching(
+                      matchingLikelyRows(
                           call,
                           (row, matcher) ->
                               matcher.results().limit(ValueSize.MAX_ELEMENTS + 1L).count())),
           define("regexp_substr(STRING, STRING regex) -> STRING", "The first match, or NULL.")
               .bind(
                   call ->
-                      searching(
+                      matchingLikelyRows(
                           call,
                           (row, matcher) ->
                               matcher.find() && !matcher.group().isEmpty()
@@ -77,14 +77,15 @@ final class PatternFunctions {
                   "The position of the first match, or 0.")
               .bind(
                   call ->
-                      searching(call, (row, matcher) -> matcher.find() ? matcher.start() + 1 : 0)),
+                      matchingLikelyRows(
+                          call, (row, matcher) -> matcher.find() ? matcher.start() + 1 : 0)),
           define(
                   "regexp_extract(STRING, STRING regex, [INT group]) -> STRING",
                   "Group 1, or the given one, of the first match; else the empty string.")
               .mayFail()
               .bind(
                   call ->
-                      searching(
+                      matchingLikelyRows(
                           call,
                           (row, matcher) ->
                               matcher.find() ? group(matcher, row.getInt(2, 1)) : "")),
@@ -94,7 +95,7 @@ final class PatternFunctions {
               .mayFail()
               .bind(
                   call ->
-                      searching(
+                      matchingLikelyRows(
                           call.returns(TEXTS),
                           (row, matcher) ->
                               matcher
@@ -150,7 +151,7 @@ final class PatternFunctions {
   }
 
   /** For a function that only looks at matches, to which a text with none is like an empty one. */
-  private static ScalarFunction searching(CallSite call, MatcherBody body) {
+  private static ScalarFunction matchingLikelyRows(CallSite call, MatcherBody body) {
     if (!(Prepared.of(call, 1, PatternFunctions::compile) instanceof Prepared.Once<Pattern> once)) {
       return matching(call, body);
     }
