@@ -76,7 +76,7 @@ final class GroupingSink implements Sink {
     if (keepsValues) {
       return size >= context.batchSize() && rowsSeen >= Groups.cachedRows(context);
     }
-    return groups.missesCache()
+    return groups.gainsFromPartitions()
         && (double) rowsSeen / size < 1 + size / MORSELS_PER_EXTRA_ROW / context.morselSize();
   }
 

@@ -113,9 +113,12 @@ final class Groups {
     return CACHED_MORSELS * context.morselSize();
   }
 
-  /** Whether finding a key takes a hash table that has outgrown the processor's cache. */
-  boolean missesCache() {
-    return size() >= cachedRows(context) && table.hashesMostKeys();
+  /**
+   * Whether finding a key takes a hash table that has outgrown the processor's cache, and would be
+   * quicker in a partition's. It isn't where each partition must number the same many texts again.
+   */
+  boolean gainsFromPartitions() {
+    return size() >= cachedRows(context) && table.hashesMostKeys() && !table.repeatsManyTexts();
   }
 
   /** Keys that come in order cover little of their range in one batch, and would soon leave it. */

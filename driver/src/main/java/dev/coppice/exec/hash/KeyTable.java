@@ -27,6 +27,7 @@ public final class KeyTable {
   private static final int LARGEST_ARRAY = 1 << 28;
   private static final int ARRAY_ENTRIES_PER_KEY = 16;
   private static final int MAX_KEYS = 1 << 28;
+  private static final int FEW_TEXTS = 256;
 
   /** With so many codes for each key, a growing table is a few doublings from needing no hash. */
   private static final int SOON_AN_ARRAY = 8 * ARRAY_ENTRIES_PER_KEY;
@@ -132,6 +133,12 @@ public final class KeyTable {
     return (index instanceof PackedIndex && !mayFillIn)
         || index instanceof HashedIndex
         || Lists.any(columns, column -> column.interned().values() > size / 2);
+  }
+
+  /** Whether the keys combine texts that are many, though each is in several keys. */
+  public boolean repeatsManyTexts() {
+    int most = columns.stream().mapToInt(column -> column.interned().values()).max().orElse(0);
+    return most > FEW_TEXTS && most <= size / 2;
   }
 
   boolean hashes() {

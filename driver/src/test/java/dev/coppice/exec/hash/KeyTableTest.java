@@ -67,6 +67,24 @@ final class KeyTableTest {
   }
 
   @Test
+  void tellsWhenManyTextsRecurInItsKeys() {
+    assertThat(pairedWithTexts(1000).repeatsManyTexts()).isTrue();
+    assertThat(pairedWithTexts(50).repeatsManyTexts()).isFalse();
+    assertThat(pairedWithTexts(3000).repeatsManyTexts()).isFalse();
+  }
+
+  private static KeyTable pairedWithTexts(int texts) {
+    List<DataType> types = TYPES.subList(0, 2);
+    List<List<Object>> rows =
+        IntStream.range(0, 3000)
+            .mapToObj(row -> List.<Object>of((long) row, Bytes.of("t" + row % texts)))
+            .toList();
+    KeyTable table = new KeyTable(types, CONTEXT);
+    table.newCursor().add(Batch.ofRows(types, rows));
+    return table;
+  }
+
+  @Test
   void loadsOnSeveralWorkersAndNumbersKeysByTheirFirstRows() {
     for (int seed = 0; seed < 200; seed++) {
       Random random = new Random(seed);
